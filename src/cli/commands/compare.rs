@@ -1,0 +1,118 @@
+//! `flowsat compare`: engines board by board, or with `--peer`, programs file by file.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::benchmark::{Benchmark, Orientation};
+use crate::cli::args::{self, Shared};
+use crate::cli::batch::{self, Item};
+use crate::cli::input::Puzzles;
+use crate::cli::output::print;
+use crate::cli::table::{Table, TableFormat, rounded};
+use crate::cli::{Failure, Outcome, Status};
+use crate::engine::{Engine, Undecided};
+use crate::process::Program;
+use crate::tasks::{Run, SolveError};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+#[command(after_help = "Each engine has 10 seconds for a board, unless --timeout says otherwise.\n\
+    In a benchmark, --timeout is for one run of a whole file, and is 600 by default.\n\n\
+    Examples:\n  flowsat compare board.txt --engines csp-dumb,csp-smart --covers_board --no_zigzag\n  \
+    flowsat compare suite.txt --peer './other-solver' --orient given,mirrored --covers_board --jobs 1")]
+pub(in crate::cli) struct Compare {
+    /// Puzzle files; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The engines to run [default: all; in a benchmark, auto]
+    #[arg(long, alias = "engine", value_name = "A,B", value_delimiter = ',')]
+    engines: Option<Vec<Engine>>,
+    /// The table's format
+    #[arg(long, short, value_enum, default_value_t)]
+    format: TableFormat,
+    /// Time whole files in separate processes, with warm-up and repeats
+    #[arg(long, help_heading = "Benchmark")]
+    benchmark: bool,
+    /// Benchmark beside this program. {} is the file, which is otherwise its standard input
+    #[arg(long, value_name = "CMD", value_parser = args::program, help_heading = "Benchmark")]
+    peer: Vec<Program>,
+    /// Timed runs of each program on each file [default: 5]
+    #[arg(long, value_name = "N", help_heading = "Benchmark")]
+    runs: Option<NonZeroUsize>,
+    /// Ways to turn the boards [default: given]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Benchmark")]
+    orient: Option<Vec<Orientation>>,
+}
+
+impl Compare {
+    pub fn run(&self, shared: &Shared) -> Outcome {
+        if self.benchmark || !self.peer.is_empty() || self.runs.is_some() || self.orient.is_some() {
+            let benchmark = Benchmark {
+                shared,
+                engines: self.engines.as_deref().unwrap_or(&[Engine::Auto]),
+                peers: &self.peer,
+                runs: self.runs.map_or(5, NonZeroUsize::get),
+                orientations: self.orient.as_deref().unwrap_or(&[Orientation::Given]),
+            };
+            return benchmark.run(&self.files, self.format);
+        }
+        let puzzles = Puzzles::read(&self.files, shared);
+        let mut solver = shared.solver(1);
+        solver.timeout.get_or_insert(DEFAULT_TIMEOUT);
+        let widest = (0..puzzles.len()).map(|index| puzzles.name(index).chars().count()).max().unwrap_or(0);
+        let columns = vec![
+            ("board", widest),
+            ("size", 5),
+            ("engine", 9),
+            ("result", 11),
+            ("seconds", 9),
+            ("counter", 9),
+            ("value", 11),
+        ];
+        let table = Table { format: self.format, columns };
+        print(&table.header())?;
+        // One board at a time, so that no search slows another.
+        batch::run_plain((puzzles.len(), 1), |page| {
+            let (board, name) = (puzzles.board(page.index)?, puzzles.name(page.index));
+            let (mut worst, mut verdicts) = (Status::Yes, Vec::new());
+            for &engine in self.engines.as_deref().unwrap_or(Engine::ALL) {
+                let (started, mut run) = (Instant::now(), Run { engine, ..solver.start(&board) });
+                let answer = run.solve().map(|solution| solution.is_some());
+                let seconds = rounded(started.elapsed().as_secs_f64());
+                verdicts.extend(answer.clone());
+                let result = match answer {
+                    Ok(true) => "solved".to_owned(),
+                    Ok(false) => "no solution".to_owned(),
+                    Err(SolveError::Undecided(reason)) => {
+                        worst = Status::Undecided;
+                        if reason == Undecided::Time { "cut off".to_owned() } else { format!("cut off: {reason}") }
+                    }
+                    Err(error) => return Err(Failure::from(error).about(format!("{name}, {engine}"))),
+                };
+                let (counter, value) = run.stats.counters().next().unzip();
+                let size = format!("{}x{}", board.width(), board.height());
+                let cells: [Value; 7] = [
+                    name.clone().into(),
+                    size.into(),
+                    engine.name().into(),
+                    result.into(),
+                    seconds,
+                    counter.into(),
+                    value.into(),
+                ];
+                page.push(Item::Text(table.row(&cells).into_bytes()));
+            }
+            if verdicts.iter().all_equal() {
+                Ok(worst)
+            } else {
+                Err(Failure { status: Status::Disagreement, message: format!("{name}: the engines disagree") })
+            }
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! varisat. It has no way to be interrupted, but it does stop when its proof cannot be written,
+//! so the proof goes to a writer that fails once the budget ends.
+
+use std::io::{self, Write};
+
+use varisat::solver::SolverError;
+use varisat::{ExtendFormula, ProofFormat, Solver};
+
+use super::BYTES_PER_CLAUSE;
+use super::backend::{Answer, Backend};
+use crate::engine::race::Effort;
+use crate::engine::{Budget, Halt, Undecided};
+use crate::reduce::cnf::{Encoder, Lit};
+
+struct Fuse<W> {
+    proof: W,
+    budget: Budget,
+}
+
+impl<W: Write> Write for Fuse<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.budget.check().map_err(io::Error::other)?;
+        self.proof.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.proof.flush()
+    }
+}
+
+fn halt(error: SolverError) -> Halt {
+    match error {
+        SolverError::ProofIoError { cause } => match cause.downcast::<Undecided>() {
+            Ok(reason) => reason.into(),
+            Err(cause) => Halt::Unavailable(format!("cannot write the proof: {cause}")),
+        },
+        other => Undecided::GaveUp(other.to_string()).into(),
+    }
+}
+
+pub(super) struct Varisat<'a> {
+    solver: Solver<'a>,
+    buffer: Vec<varisat::Lit>,
+}
+
+impl<'a> Varisat<'a> {
+    pub fn new(budget: &Budget) -> Self {
+        // DRAT would be cheaper, but varisat cannot write it for clauses added after a solve.
+        Self::proving(io::sink(), ProofFormat::Varisat, budget)
+    }
+
+    fn proving(proof: impl Write + 'a, format: ProofFormat, budget: &Budget) -> Self {
+        let mut solver = Solver::new();
+        solver.write_proof(Fuse { proof, budget: budget.clone() }, format);
+        Self { solver, buffer: Vec::new() }
+    }
+}
+
+impl Backend for Varisat<'_> {
+    fn add_clause(&mut self, clause: &[Lit]) {
+        self.buffer.clear();
+        self.buffer.extend(clause.iter().map(|literal| varisat::Lit::from_dimacs(literal.0 as isize)));
+        self.solver.add_clause(&self.buffer);
+    }
+
+    fn solve(&mut self, _: &mut Effort, _: &Budget) -> Result<Answer, Halt> {
+        if !self.solver.solve().map_err(halt)? {
+            return Ok(Answer::Unsatisfiable);
+        }
+        let model = self.solver.model().unwrap_or_default().into_iter().filter(|literal| literal.is_positive());
+        Ok(Answer::model(model.map(|literal| literal.index() + 1)))
+    }
+}
+
+/// Writes a DRAT refutation of exactly the encoder's clauses, and returns whether there is one.
+pub(crate) fn prove(encoder: &Encoder, budget: &Budget, proof: &mut dyn Write) -> Result<bool, Halt> {
+    budget.reserve(encoder.estimated_clauses() * BYTES_PER_CLAUSE)?;
+    let mut varisat = Varisat::proving(proof, ProofFormat::Drat, budget);
+    // The proof is in varisat's own numbering, which is the order in which it first sees variables.
+    (0..encoder.variable_count()).for_each(|index| varisat.solver.sample_var(varisat::Var::from_index(index)));
+    encoder.encode(&mut |clause| varisat.add_clause(clause));
+    let is_satisfiable = varisat.solver.solve().map_err(halt)?;
+    varisat.solver.close_proof().map_err(halt)?;
+    Ok(!is_satisfiable)
+}

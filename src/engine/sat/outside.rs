@@ -1,0 +1,81 @@
+//! Another program as the solver. It is run afresh on the whole formula for each question.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::backend::{Answer, Backend};
+use crate::engine::race::Effort;
+use crate::engine::{Budget, Halt, Undecided};
+use crate::process::Program;
+use crate::reduce::cnf::{Clauses, Lit, Reply, write_clause};
+
+/// Stands for the file to which a solver such as MiniSat writes its model.
+const RESULT: &str = "{out}";
+
+pub(super) struct Outside {
+    program: Program,
+    clauses: Clauses,
+    variables: usize,
+}
+
+impl Outside {
+    pub fn new(mut program: Program) -> Self {
+        if !program.mentions("{}") {
+            program.arguments.push("{}".into());
+        }
+        let name = Path::new(&program.name).file_stem().unwrap_or_default();
+        if (name == "minisat" || name == "glucose") && !program.mentions(RESULT) {
+            program.arguments.push(RESULT.into());
+        }
+        Self { program, clauses: Clauses::default(), variables: 0 }
+    }
+
+    fn write_formula(&self, path: &Path) -> io::Result<()> {
+        let mut file = BufWriter::new(std::fs::File::create(path)?);
+        writeln!(file, "p cnf {} {}", self.variables, self.clauses.len())?;
+        self.clauses.iter().try_for_each(|clause| write_clause(&mut file, clause))?;
+        file.flush()
+    }
+
+    fn ask(&self, budget: &Budget) -> Result<Reply, Halt> {
+        let name = self.program.name.display();
+        let unavailable = |error| Halt::Unavailable(format!("cannot run the solver {name}: {error}"));
+        let folder = tempfile::tempdir().map_err(unavailable)?;
+        let (formula, result) = (folder.path().join("formula.cnf"), folder.path().join("result"));
+        self.write_formula(&formula).map_err(unavailable)?;
+        let running = self.program.replacing(RESULT, &result).start_on(&formula).map_err(unavailable)?;
+        let finished = running.finish(|| budget.check())?;
+        let gave_up =
+            |why: String| Undecided::GaveUp(format!("the solver {name} gave no answer ({why}{})", finished.ending()));
+        if !matches!(finished.exit.and_then(|exit| exit.status.code()), Some(0 | 10 | 20)) {
+            return Err(gave_up(String::new()).into());
+        }
+        let written = std::fs::read(&result).ok();
+        match Reply::parse(&String::from_utf8_lossy(written.as_ref().unwrap_or(&finished.output))) {
+            Ok(Reply::Unknown) => Err(gave_up(String::new()).into()),
+            Ok(reply) => Ok(reply),
+            Err(error) => Err(gave_up(format!("{error}; ")).into()),
+        }
+    }
+}
+
+impl Backend for Outside {
+    fn add_clause(&mut self, clause: &[Lit]) {
+        self.variables = clause.iter().map(|literal| literal.variable()).fold(self.variables, usize::max);
+        self.clauses.push(clause);
+    }
+
+    fn solve(&mut self, _: &mut Effort, budget: &Budget) -> Result<Answer, Halt> {
+        let Reply::Model(literals) = self.ask(budget)? else { return Ok(Answer::Unsatisfiable) };
+        let mut values = vec![false; self.variables + 1];
+        for literal in literals.iter().filter(|literal| literal.variable() <= self.variables) {
+            values[literal.variable()] = literal.is_positive();
+        }
+        let holds = |clause: &[Lit]| clause.iter().any(|literal| values[literal.variable()] == literal.is_positive());
+        if self.clauses.iter().all(holds) {
+            Ok(Answer::Model(values))
+        } else {
+            Err(Halt::Wrong(format!("the model from {} does not satisfy the formula", self.program.name.display())))
+        }
+    }
+}

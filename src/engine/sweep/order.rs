@@ -1,0 +1,69 @@
+//! Where a sweep decides next. Time varies by orders of magnitude with this choice, and no one
+//! order is best, so several are raced.
+
+use super::state::State;
+use crate::puzzle::{Graph, Heading, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// Across the board, line by line.
+    Lines(Heading),
+    /// Across the board from a corner, diagonal by diagonal.
+    Diagonals(Heading),
+    /// Wherever conflicts have been most frequent.
+    Conflicts,
+}
+
+pub(super) struct Agenda {
+    /// The places that the first propagation left open.
+    places: Vec<Place>,
+    /// Every place before this one is decided.
+    pub cursor: usize,
+    /// The conflicts at each place, if they guide the choice.
+    weights: Option<Vec<u32>>,
+}
+
+impl Agenda {
+    pub fn new(graph: &Graph, state: &State, order: Order) -> Self {
+        let mut places: Vec<Place> = graph.places().filter(|&place| !state.is_decided(place)).collect();
+        match order {
+            Order::Lines(Heading::READING) if !graph.has_lanes() => {}
+            Order::Lines(heading) => places.sort_by_cached_key(|&place| graph.line_and_offset(place, heading)),
+            Order::Diagonals(heading) => places.sort_by_cached_key(|&place| {
+                let (line, offset) = graph.line_and_offset(place, heading);
+                (line + offset, line)
+            }),
+            Order::Conflicts => {}
+        }
+        let weights = (order == Order::Conflicts).then(|| vec![1; graph.place_bound()]);
+        Self { places, cursor: 0, weights }
+    }
+
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The place to decide next, or none if all are decided.
+    pub fn next(&mut self, state: &mut State) -> Option<Place> {
+        self.cursor += self.places[self.cursor..].iter().position(|&place| !state.is_decided(place))?;
+        let rest = &self.places[self.cursor..];
+        let Some(weights) = &self.weights else { return Some(rest[0]) };
+        // A glance at a place costs about an eighth of propagating one.
+        state.work += rest.len() as u64 / 8;
+        let mut best = (0.0, rest[0]);
+        for &place in rest.iter().filter(|&&place| !state.is_decided(place)) {
+            let urgency = weights[place.index()] as f32 * if state.ends_a_partial_path(place) { 1.5 } else { 1.0 };
+            let score = urgency / state.shapes(place).count_ones() as f32;
+            if score > best.0 {
+                best = (score, place);
+            }
+        }
+        Some(best.1)
+    }
+
+    pub fn blame(&mut self, place: Place) {
+        if let Some(weights) = &mut self.weights {
+            weights[place.index()] = weights[place.index()].saturating_add(1);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Depth-first search over shapes. It can pause, and it meets each solution once.
+
+use super::order::{Agenda, Order};
+use super::shapes::Shapes;
+use super::state::{Conflict, State};
+use super::wiring::Wiring;
+use crate::engine::race::{Effort, Racer, Step};
+use crate::engine::{Budget, Halt, Stats};
+use crate::puzzle::{Place, Problem, Routes, Strictness};
+
+/// The number of decisions after which looking ahead pays for itself.
+const LONG_SEARCH: u64 = 16;
+
+struct Decision {
+    place: Place,
+    shape: Shapes,
+    mark: usize,
+    cursor: usize,
+}
+
+enum Progress {
+    /// The state is consistent.
+    Descending,
+    /// The last decision led to a conflict, or to a solution that has been reported.
+    Retreating,
+}
+
+pub(crate) struct Sweep<'a> {
+    wiring: Wiring<'a>,
+    state: State,
+    agenda: Agenda,
+    decisions: Vec<Decision>,
+    progress: Progress,
+    nodes: u64,
+    audit: Audit,
+}
+
+impl<'a> Sweep<'a> {
+    pub const BYTES_PER_PLACE: usize = 200;
+
+    pub fn new(problem: Problem<'a>, strictness: Strictness, order: Order) -> Self {
+        let (wiring, starts) = Wiring::new(problem, strictness);
+        let mut state = State::new(&wiring, &starts);
+        let mut audit = Audit::new(problem);
+        let consistent = state.propagate(&wiring).is_ok() && audit.passes(&wiring, &mut state);
+        state.forget_trail();
+        let agenda = Agenda::new(problem.graph, &state, order);
+        let progress = if consistent { Progress::Descending } else { Progress::Retreating };
+        let decisions = Vec::with_capacity(agenda.len());
+        Self { wiring, state, agenda, decisions, progress, nodes: 0, audit }
+    }
+
+    /// The number of decisions made so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn assume(&mut self, place: Place, allowed: Shapes) {
+        let conflict = match self.state.assume(&self.wiring, place, allowed) {
+            Err(Conflict(culprit)) => Some(culprit),
+            Ok(()) => (!self.audit.passes(&self.wiring, &mut self.state)).then_some(place),
+        };
+        self.progress = if conflict.is_some() { Progress::Retreating } else { Progress::Descending };
+        if let Some(culprit) = conflict {
+            self.agenda.blame(culprit);
+            self.agenda.blame(place);
+        }
+    }
+
+    fn routes(&mut self) -> Routes {
+        let graph = self.wiring.problem.graph;
+        let route = |color| {
+            self.state.route(&self.wiring, color, &mut self.audit.route);
+            self.audit.route.clone()
+        };
+        graph.colors().map(route).collect()
+    }
+
+    fn search(&mut self, until: u64) -> Step {
+        while self.state.work < until {
+            if let Progress::Retreating = self.progress {
+                let Some(last) = self.decisions.pop() else { return Step::Finished };
+                self.state.undo(last.mark);
+                self.agenda.cursor = last.cursor;
+                self.assume(last.place, !last.shape);
+            } else if let Some(place) = self.agenda.next(&mut self.state) {
+                let shape = 1 << self.state.shapes(place).trailing_zeros();
+                self.decisions.push(Decision { place, shape, mark: self.state.mark(), cursor: self.agenda.cursor });
+                self.nodes += 1;
+                self.wiring.looks_ahead = self.nodes > LONG_SEARCH;
+                self.assume(place, shape);
+            } else {
+                self.progress = Progress::Retreating;
+                self.state.work += self.wiring.problem.graph.place_bound() as u64;
+                return Step::Found(self.routes());
+            }
+        }
+        Step::Paused
+    }
+}
+
+impl Racer for Sweep<'_> {
+    fn advance(&mut self, effort: &mut Effort, _: &Budget) -> Result<Step, Halt> {
+        let before = self.state.work;
+        let step = self.search(before + effort.left());
+        effort.spend(self.state.work - before);
+        Ok(step)
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        stats.add("nodes", self.nodes);
+        stats.add("propagations", self.state.work);
+    }
+}
+
+/// Checks each finished path for what propagation sees only in part: a touch between distant
+/// stretches of the path, or both lanes of one bridge.
+struct Audit {
+    route: Vec<Place>,
+    /// Which places are on the route. Empty where there is nothing to check.
+    on_route: Vec<bool>,
+}
+
+impl Audit {
+    fn new(problem: Problem) -> Self {
+        let needed = problem.rules.no_zigzag || problem.graph.has_lanes();
+        Self {
+            route: Vec::with_capacity(64),
+            on_route: vec![false; if needed { problem.graph.place_bound() } else { 0 }],
+        }
+    }
+
+    fn passes(&mut self, wiring: &Wiring, state: &mut State) -> bool {
+        let Problem { graph, rules, .. } = wiring.problem;
+        if self.on_route.is_empty() {
+            state.finished.clear();
+        }
+        while let Some(color) = state.finished.pop() {
+            state.route(wiring, color, &mut self.route);
+            state.work += self.route.len() as u64 / 2;
+            let mut broken = false;
+            for &place in &self.route {
+                let earlier = |other: &Place| self.on_route[other.index()];
+                broken |= graph.twin(place).as_ref().is_some_and(earlier);
+                broken |= rules.no_zigzag && graph.neighbors(place).filter(earlier).count() > 1;
+                self.on_route[place.index()] = true;
+            }
+            self.route.iter().for_each(|place| self.on_route[place.index()] = false);
+            if broken {
+                return false;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,5 @@
+//! The `flowsat` program.
+
+fn main() -> std::process::ExitCode {
+    flowsat::cli::main()
+}

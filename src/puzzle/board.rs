@@ -1,0 +1,201 @@
+//! A validated board. Only a `Draft` makes one, so every board is safe to give to an engine.
+
+use super::{Cell, Side, Tiling};
+
+/// One pair of endpoints. Colours count from 0 in the order of their labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Color(pub(crate) u32);
+
+impl Color {
+    /// The colour's position in [`Board::colors`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What stands in a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tile {
+    /// Room for one path.
+    Empty,
+    /// One end of a colour's path.
+    Endpoint(Color),
+    /// Two lanes, on which different colours cross.
+    Bridge,
+    /// Not part of the board.
+    Hole,
+}
+
+/// A puzzle: a grid of tiles, with any walls and warps.
+///
+/// ```
+/// use flowsat::{Board, Cell};
+///
+/// let board: Board = "A.B\n...\nA.B".parse()?;
+/// let b = board.color("B").unwrap();
+/// assert_eq!(board.endpoints(b), [Cell::new(0, 2), Cell::new(2, 2)]);
+/// # Ok::<(), flowsat::ReadError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) tiling: Tiling,
+    pub(super) tiles: Vec<Tile>,
+    /// For each cell, a bit for each side that a path may cross.
+    pub(super) exits: Vec<u8>,
+    pub(super) pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Pair {
+    pub label: String,
+    pub ends: [Cell; 2],
+}
+
+impl Board {
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| Cell::new(row, column)))
+    }
+
+    /// What stands in `cell`. Everything outside the board is a hole.
+    pub fn tile(&self, cell: Cell) -> Tile {
+        if self.contains(cell) { self.tiles[self.index(cell)] } else { Tile::Hole }
+    }
+
+    /// The cells that a path may step to from `cell`.
+    pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let inside = self.contains(cell);
+        self.tiling.sides().filter(move |_| inside).filter_map(move |side| self.step(cell, side))
+    }
+
+    /// Every colour, in the order of the labels.
+    pub fn colors(&self) -> impl ExactSizeIterator<Item = Color> + Clone + use<> {
+        (0..self.pairs.len() as u32).map(Color)
+    }
+
+    /// The colour with this label, or failing that, with this label in another case.
+    pub fn color(&self, label: &str) -> Option<Color> {
+        let exact = self.colors().find(|&color| self.label(color) == label);
+        exact.or_else(|| {
+            let folded = label.to_lowercase();
+            self.colors().find(|&color| self.label(color).to_lowercase() == folded)
+        })
+    }
+
+    /// The name of `color`. Panics if the colour belongs to a board with more colours.
+    pub fn label(&self, color: Color) -> &str {
+        &self.pairs[color.index()].label
+    }
+
+    /// The endpoints of `color` in reading order. Panics as [`Board::label`] does.
+    pub fn endpoints(&self, color: Color) -> [Cell; 2] {
+        self.pairs[color.index()].ends
+    }
+
+    pub(crate) fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    pub(crate) fn cell_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.height && cell.column < self.width
+    }
+
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        cell.row as usize * self.width as usize + cell.column as usize
+    }
+
+    pub(crate) fn has(&self, tile: Tile) -> bool {
+        self.tiles.contains(&tile)
+    }
+
+    pub(crate) fn is_open(&self, cell: Cell, side: Side) -> bool {
+        self.exits[self.index(cell)] & side.bit() != 0
+    }
+
+    /// The cell that lies across `side`, whatever stands between, unless that is the border.
+    pub(crate) fn beside(&self, cell: Cell, side: Side) -> Option<Cell> {
+        let (down, right) = self.tiling.offset(cell.column, side);
+        let next = Cell::new(cell.row.wrapping_add_signed(down), cell.column.wrapping_add_signed(right));
+        self.contains(next).then_some(next)
+    }
+
+    /// The cell that lies across `side` if the board is taken as a torus.
+    pub(super) fn around(&self, cell: Cell, side: Side) -> Cell {
+        let wrap = |at: u32, change: i32, size: u32| match at.checked_add_signed(change) {
+            None => size - 1,
+            Some(next) if next == size => 0,
+            Some(next) => next,
+        };
+        let (down, right) = self.tiling.offset(cell.column, side);
+        Cell::new(wrap(cell.row, down, self.height), wrap(cell.column, right, self.width))
+    }
+
+    /// Where a path arrives when it leaves `cell` by `side`, if it may.
+    pub(crate) fn step(&self, cell: Cell, side: Side) -> Option<Cell> {
+        self.is_open(cell, side).then(|| self.around(cell, side))
+    }
+
+    /// The open side of `from` that leads to `to`.
+    pub(crate) fn side_towards(&self, from: Cell, to: Cell) -> Option<Side> {
+        self.tiling.sides().find(|&side| self.step(from, side) == Some(to))
+    }
+
+    /// Whether the tile in `cell` lets a path cross `side`.
+    pub(super) fn admits(&self, cell: Cell, side: Side) -> bool {
+        match self.tile(cell) {
+            Tile::Hole => false,
+            Tile::Bridge => self.tiling.axis(cell.column, side).is_some(),
+            Tile::Empty | Tile::Endpoint(_) => true,
+        }
+    }
+
+    pub(crate) fn is_wall(&self, cell: Cell, side: Side) -> bool {
+        let back = self.tiling.opposite(side);
+        !self.is_open(cell, side)
+            && self.admits(cell, side)
+            && self.beside(cell, side).is_some_and(|next| self.admits(next, back))
+    }
+
+    pub(crate) fn is_warp(&self, cell: Cell, side: Side) -> bool {
+        self.is_open(cell, side) && self.beside(cell, side).is_none()
+    }
+
+    /// Each wall once, as the two cells that it separates.
+    pub(crate) fn walls(&self) -> impl Iterator<Item = [Cell; 2]> {
+        self.cells().flat_map(move |cell| {
+            let walled = self.tiling.forward_sides().filter(move |&side| self.is_wall(cell, side));
+            walled.map(move |side| [cell, self.around(cell, side)])
+        })
+    }
+
+    pub(crate) fn warp_rows(&self) -> impl Iterator<Item = u32> {
+        let last = self.width - 1;
+        (0..self.height).filter(move |&row| self.is_warp(Cell::new(row, last), self.tiling.east(last)))
+    }
+
+    pub(crate) fn warp_columns(&self) -> impl Iterator<Item = u32> {
+        (0..self.width).filter(|&column| self.is_warp(Cell::new(0, column), self.tiling.north()))
+    }
+
+    pub(crate) fn has_warps(&self) -> bool {
+        self.warp_rows().chain(self.warp_columns()).next().is_some()
+    }
+}

@@ -1,0 +1,140 @@
+//! From text to boards. All validation happens here, so an accepted board never upsets an engine.
+
+mod contest;
+mod directive;
+mod error;
+mod grid;
+mod level;
+mod plain;
+mod prose;
+mod puzzlink;
+mod rows;
+mod sized;
+mod symbols;
+mod text;
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use error::Cause;
+pub use error::ReadError;
+use text::{Line, Text};
+pub(crate) use text::{MAX_BYTES, decode};
+
+use crate::puzzle::{Board, PuzzleFormat};
+
+/// Where one puzzle stands in the text, and how to read it.
+#[derive(Clone, Debug)]
+enum Entry {
+    Grid { lines: Range<usize>, size: Option<sized::Size> },
+    Level(usize),
+    Url(usize),
+    Contest(Range<usize>),
+    Refused(ReadError),
+}
+
+impl Entry {
+    fn read(&self, text: &Text) -> Result<Board, ReadError> {
+        match self {
+            Self::Grid { lines, size } => grid::read(&text.lines(lines.clone()), *size),
+            Self::Level(line) => level::read(text.line(*line)),
+            Self::Url(line) => puzzlink::read(text.line(*line)),
+            Self::Contest(lines) => contest::read(&text.lines(lines.clone())),
+            Self::Refused(error) => Err(error.clone()),
+        }
+    }
+}
+
+/// The puzzles of one file. Each is read when asked for, so a bad one does not hide the rest.
+///
+/// ```
+/// use flowsat::Collection;
+///
+/// let file = Collection::read(b"3 1\nA.A\n3 1\nA.B\n", None)?;
+/// assert_eq!(file.len(), 2);
+/// let boards: Vec<_> = file.boards().collect();
+/// assert!(boards[0].is_ok());
+/// assert_eq!(boards[1].as_ref().unwrap_err().line(), Some(4));
+/// # Ok::<(), flowsat::ReadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Collection {
+    text: Text,
+    entries: Vec<Entry>,
+}
+
+#[expect(clippy::len_without_is_empty, reason = "a collection is never empty")]
+impl Collection {
+    /// Finds the puzzles in a file's contents. Without a `format`, the contents decide.
+    ///
+    /// # Errors
+    /// If the bytes are not text, or hold no puzzle.
+    pub fn read(bytes: &[u8], format: Option<PuzzleFormat>) -> Result<Self, ReadError> {
+        let text = Text::new(decode(bytes)?.into_owned());
+        let entries = match format.unwrap_or_else(|| detect(&text)) {
+            PuzzleFormat::Plain => plain::split(&text),
+            PuzzleFormat::Sized => sized::split(&text),
+            PuzzleFormat::Native if sized::is_sized(&text) => sized::split(&text),
+            PuzzleFormat::Native => plain::split(&text),
+            PuzzleFormat::Levels => one_a_line(&text, level::is_level, Entry::Level),
+            PuzzleFormat::Puzzlink => one_a_line(&text, puzzlink::is_url, Entry::Url),
+            PuzzleFormat::Contest => contest::split(&text),
+        };
+        if entries.is_empty() { Err(Cause::NoBoard.anywhere()) } else { Ok(Self { text, entries }) }
+    }
+
+    /// The number of puzzles, malformed ones included. It is at least 1.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Each puzzle in turn, or what is wrong with it.
+    pub fn boards(&self) -> impl ExactSizeIterator<Item = Result<Board, ReadError>> {
+        (0..self.len()).map(|index| self.board(index))
+    }
+
+    pub(crate) fn board(&self, index: usize) -> Result<Board, ReadError> {
+        self.entries[index].read(&self.text)
+    }
+}
+
+/// Reads text that holds exactly one puzzle, in any format.
+impl FromStr for Board {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let collection = Collection::read(text.as_bytes(), None)?;
+        match collection.len() {
+            1 => collection.board(0),
+            count => Err(Cause::SeveralBoards(count).anywhere()),
+        }
+    }
+}
+
+/// Whether `text` is a puzz.link address rather than, say, a file name.
+pub(crate) fn is_url(text: &str) -> bool {
+    puzzlink::is_url(text)
+}
+
+fn detect(text: &Text) -> PuzzleFormat {
+    for line in text.all().map(|line| line.text.trim()).filter(|line| !line.starts_with('#')) {
+        if puzzlink::is_url(line) {
+            return PuzzleFormat::Puzzlink;
+        } else if level::is_level(line) {
+            return PuzzleFormat::Levels;
+        } else if contest::is_header(line) {
+            return PuzzleFormat::Contest;
+        } else if !prose::is_sentence(line) {
+            break;
+        }
+    }
+    PuzzleFormat::Native
+}
+
+fn one_a_line(text: &Text, is_puzzle: fn(&str) -> bool, entry: fn(usize) -> Entry) -> Vec<Entry> {
+    let is_remark = |line: Line| {
+        let line = line.text.trim();
+        line.is_empty() || line.starts_with('#') || (!is_puzzle(line) && prose::is_sentence(line))
+    };
+    (0..text.len()).filter(|&index| !is_remark(text.line(index))).map(entry).collect()
+}

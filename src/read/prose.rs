@@ -1,0 +1,82 @@
+//! Tells titles and comments from rows. To drop a row would change the puzzle, so doubt keeps it.
+
+use itertools::Itertools;
+
+use super::rows::SEPARATORS;
+use super::text::Line;
+use crate::puzzle::EMPTY_SYMBOLS;
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().nth(2).is_some())
+}
+
+fn marks(line: &str) -> impl Iterator<Item = char> + Clone {
+    line.chars().filter(|c| !c.is_whitespace() && !SEPARATORS.contains(c) && *c != '"')
+}
+
+fn is_sparse(line: &str, empty: char) -> bool {
+    3 * line.matches(empty).count() >= marks(line).count()
+}
+
+/// Whether `line` reads as language: it has a word, and a capital or a space to go with it.
+pub(super) fn is_sentence(line: &str) -> bool {
+    let spaced = line.trim().contains(' ');
+    let is_word =
+        |word: &str| !word.chars().skip(1).any(char::is_uppercase) && (spaced || word.starts_with(char::is_uppercase));
+    !is_sparse(line, '.') && !is_sparse(line, '_') && words(line).any(is_word)
+}
+
+/// Whether `line` could be a title or a comment, as far as it can be judged alone.
+pub(super) fn may_be_remark(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty() || is_comment(line) || is_rule(line) || (!is_sparse(line, '.') && words(line).next().is_some())
+}
+
+fn is_comment(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
+}
+
+fn is_rule(line: &str) -> bool {
+    line.len() > 2 && line.starts_with(['=', '-', '~', '*']) && line.chars().all_equal()
+}
+
+/// The number of cells in `line`, if it is a row, without knowing the dialect.
+pub(super) fn rough_width(line: &str) -> usize {
+    let fields = line.split(SEPARATORS).count();
+    let spaced = line.split_whitespace();
+    if fields > 1 {
+        fields
+    } else if spaced.clone().nth(1).is_some()
+        && spaced.clone().all(|word| word.parse::<u32>().is_ok() || word.len() == 1)
+    {
+        spaced.count()
+    } else {
+        marks(line).count()
+    }
+}
+
+/// For each of `lines`, whether it may be left out of the board that the others make.
+pub(super) fn remarks(lines: &[Line]) -> Vec<bool> {
+    let rows = || lines.iter().map(|line| line.text).filter(|line| !may_be_remark(line));
+    let width = rows().next().or(lines.last().map(|line| line.text)).map(rough_width);
+    let counts = rows().flat_map(marks).counts();
+    let frequency =
+        |symbol: &char| counts.get(symbol).map_or(0, |&count| if *symbol == '.' { usize::MAX } else { count });
+    let empty = EMPTY_SYMBOLS.into_iter().rev().max_by_key(frequency).unwrap_or('.');
+    let completes_pairs = |line: &str| {
+        let labels = marks(line).filter(|&mark| mark != empty && mark != '#' && mark != '+').counts();
+        labels.iter().all(|(label, count)| count + counts.get(label).unwrap_or(&0) == 2)
+    };
+    let is_remark = |line: &str| {
+        let fits = Some(rough_width(line)) == width;
+        let line = line.trim();
+        if line.is_empty() || is_sparse(line, empty) {
+            false
+        } else if is_sentence(line) || (is_rule(line) && line.starts_with('=')) {
+            true
+        } else {
+            !fits && may_be_remark(line) && (is_comment(line) || !completes_pairs(line))
+        }
+    };
+    lines.iter().map(|line| is_remark(line.text)).collect()
+}

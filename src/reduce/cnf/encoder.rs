@@ -1,0 +1,161 @@
+//! The variables of a formula. They lie in ranges, so each is found by arithmetic.
+
+use std::ops::Range;
+
+use super::{ClauseSink, CnfForm, ColorCode, Lit, acyclic};
+use crate::puzzle::{Edge, EdgeSet, Graph, Place, Problem, Turn};
+use crate::reduce::bits_for;
+
+/// A range of variables, `each` of them for one thing.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub variables: Range<usize>,
+    pub each: usize,
+    pub meaning: &'static str,
+}
+
+impl Block {
+    pub(super) fn of(&self, owner: usize) -> impl Iterator<Item = Lit> + Clone + use<> {
+        let first = self.variables.start + owner * self.each;
+        (first..first + self.each).map(|variable| Lit(variable as i32))
+    }
+
+    pub(super) fn at(&self, owner: usize, offset: usize) -> Lit {
+        Lit((self.variables.start + owner * self.each + offset) as i32)
+    }
+}
+
+pub(crate) struct Encoder<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) graph: &'a Graph,
+    pub(super) form: CnfForm,
+    /// Each edge's position among those that exist.
+    rank: Vec<u32>,
+    edges: Block,
+    used: Block,
+    pub(super) colors: Block,
+    pub(super) lanes_differ: Block,
+    pub(super) neighbors_differ: Block,
+    turns: Block,
+    pub(super) directions: Block,
+    pub(super) positions: Block,
+}
+
+impl<'a> Encoder<'a> {
+    /// None if the formula would have more variables than DIMACS can number.
+    pub fn new(problem: Problem<'a>, form: CnfForm) -> Option<Self> {
+        let graph = problem.graph;
+        let mut rank = vec![0; graph.edge_bound()];
+        let edges = (0..).zip(graph.edges()).map(|(position, (edge, _))| rank[edge.index()] = position).count();
+        let places = graph.place_bound();
+        let (color_width, difference_width) = match form.colors {
+            ColorCode::Binary => (bits_for(graph.colors().len()), bits_for(graph.colors().len())),
+            ColorCode::OneHot => (graph.colors().len(), 0),
+        };
+        let mut next = 1;
+        let mut block = |owners: usize, each: usize, is_needed: bool, meaning| {
+            let (start, each) = (next, if is_needed { each } else { 0 });
+            next += owners * each;
+            Block { variables: start..next, each, meaning }
+        };
+        let some_optional = graph.places().any(|place| !problem.must_use(place));
+        let sides = graph.tiling().side_count().into();
+        let encoder = Self {
+            problem,
+            graph,
+            form,
+            rank,
+            edges: block(edges, 1, true, "edge: a path uses it"),
+            used: block(places, 1, some_optional, "place: a path uses it"),
+            colors: block(places, color_width, true, "place: its colour"),
+            lanes_differ: block(
+                graph.bridges().count(),
+                difference_width,
+                true,
+                "bridge: its lanes differ in this bit",
+            ),
+            neighbors_differ: block(
+                edges,
+                difference_width,
+                problem.rules.no_zigzag,
+                "edge: its ends differ in this bit",
+            ),
+            turns: block(places, sides, form.tight, "place: the path makes this turn"),
+            directions: block(edges, 2, !form.allow_loops, "edge: the path runs forward, backward"),
+            positions: block(
+                places,
+                acyclic::register_width(places),
+                !form.allow_loops,
+                "place: its position on the path",
+            ),
+        };
+        (next < i32::MAX as usize).then_some(encoder)
+    }
+
+    /// The ranges that hold any variable, in order. The first is the edges, if there are any.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let Self { edges, used, colors, lanes_differ, neighbors_differ, turns, directions, positions, .. } = self;
+        let all = [edges, used, colors, lanes_differ, neighbors_differ, turns, directions, positions];
+        all.into_iter().filter(|block| !block.variables.is_empty())
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.positions.variables.end - 1
+    }
+
+    /// The variables from 1 to this one are the edges.
+    pub fn edge_count(&self) -> usize {
+        self.edges.variables.len()
+    }
+
+    /// Generous, for deciding whether the formula fits in memory.
+    pub fn estimated_clauses(&self) -> usize {
+        let pairs = if self.form.colors == ColorCode::OneHot { self.colors.each.pow(2) / 2 } else { 0 };
+        5 * self.variable_count()
+            + (pairs + 3 * usize::from(self.graph.tiling().side_count())) * self.graph.place_bound()
+    }
+
+    pub(super) fn rank(&self, edge: Edge) -> usize {
+        self.rank[edge.index()] as usize
+    }
+
+    pub fn edge(&self, edge: Edge) -> Lit {
+        self.edges.at(self.rank(edge), 0)
+    }
+
+    /// None for a place that is always used.
+    pub(super) fn used(&self, place: Place) -> Option<Lit> {
+        (!self.problem.must_use(place)).then(|| self.used.at(place.index(), 0))
+    }
+
+    pub(super) fn turn(&self, place: Place, turn: Turn) -> Lit {
+        self.turns.at(place.index(), turn.0.index())
+    }
+
+    /// Every clause, always in the same order. None repeats a variable.
+    pub fn encode(&self, sink: &mut ClauseSink) {
+        self.endpoint_degrees(sink);
+        self.cell_degrees(sink);
+        self.bridge_straightness(sink);
+        self.covering(sink);
+        if self.form.tight {
+            self.no_u_turns(sink);
+            self.corner_rule(sink);
+        }
+        self.cell_colors(sink);
+        self.edge_colors(sink);
+        self.lanes_differ(sink);
+        if self.problem.rules.no_zigzag {
+            self.no_zigzag(sink);
+        }
+        if !self.form.allow_loops {
+            self.directions(sink);
+            self.positions(sink);
+        }
+    }
+
+    /// The edges whose variables are true.
+    pub fn decode(&self, is_true: impl Fn(Lit) -> bool) -> EdgeSet {
+        EdgeSet::new(self.graph, self.graph.edges().map(|(edge, _)| edge).filter(|&edge| is_true(self.edge(edge))))
+    }
+}

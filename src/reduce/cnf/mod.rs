@@ -1,0 +1,101 @@
+//! The reduction to CNF.
+
+mod acyclic;
+mod clauses;
+mod encoder;
+mod reply;
+mod simplify;
+
+use std::io::{self, Write};
+use std::ops::Not;
+
+pub(crate) use encoder::Encoder;
+pub(crate) use reply::{Reply, ReplyError};
+pub(crate) use simplify::Values;
+
+/// How a place's colour is written in variables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum ColorCode {
+    /// The colour's number in binary: small and fast.
+    #[default]
+    Binary,
+    /// One variable for each colour: the textbook form.
+    #[cfg_attr(feature = "cli", value(alias = "one_hot", alias = "onehot"))]
+    OneHot,
+}
+
+/// The choices in a formula. The default is exact: its models are the solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct CnfForm {
+    /// How colours are written.
+    pub colors: ColorCode,
+    /// Leaves out the clauses against detached loops, so a model may not be a solution.
+    pub allow_loops: bool,
+    /// Adds clauses against U-turns, so a solution may not be a model.
+    pub tight: bool,
+}
+
+/// A variable or its negation, numbered as in DIMACS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Lit(pub i32);
+
+impl Lit {
+    /// The variable's number, from 1.
+    pub fn variable(self) -> usize {
+        self.0.unsigned_abs() as usize
+    }
+
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
+    /// This literal if `keep`, and otherwise its negation.
+    pub fn signed(self, keep: bool) -> Self {
+        if keep { self } else { !self }
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+pub(crate) type ClauseSink<'a> = dyn FnMut(&[Lit]) + 'a;
+
+/// A list of clauses in one allocation.
+#[derive(Default)]
+pub(crate) struct Clauses {
+    literals: Vec<Lit>,
+    ends: Vec<usize>,
+}
+
+impl Clauses {
+    pub fn push(&mut self, clause: &[Lit]) {
+        self.literals.extend_from_slice(clause);
+        self.ends.push(self.literals.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    fn get(&self, index: usize) -> &[Lit] {
+        &self.literals[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Lit]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+/// Writes one line of DIMACS.
+pub(crate) fn write_clause(out: &mut impl Write, clause: &[Lit]) -> io::Result<()> {
+    clause.iter().try_for_each(|literal| write!(out, "{} ", literal.0))?;
+    out.write_all(b"0\n")
+}

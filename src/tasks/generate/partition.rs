@@ -1,0 +1,169 @@
+//! A board cut into paths, none of which touches or crosses itself or ends on a bridge.
+//!
+//! The one move lets the end of a path take over a neighbouring path from the point of contact
+//! to one of its ends. If nothing is left of that neighbour, there is one colour fewer.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use crate::engine::{Budget, Undecided};
+use crate::puzzle::{Cell, Graph, Place, Side};
+
+/// The moves for each place that are spent on merging paths.
+const MERGING_MOVES: usize = 3000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    /// Let short paths dwindle, and merge whenever possible.
+    Fewer,
+    /// Keep the number of paths, and lengthen those that are too short.
+    Longer,
+}
+
+pub(super) struct Partition<'a> {
+    graph: &'a Graph,
+    random: Rng,
+    shortest: usize,
+    paths: Vec<Vec<Place>>,
+    /// The index of each place's path.
+    owner: Vec<usize>,
+}
+
+impl<'a> Partition<'a> {
+    /// Starts with a path across each lane, and one for every other place.
+    pub fn new(graph: &'a Graph, shortest: usize, random: Rng) -> Option<Self> {
+        let mut partition =
+            Self { graph, random, shortest, paths: Vec::new(), owner: vec![usize::MAX; graph.place_bound()] };
+        for lane in graph.bridges().flatten() {
+            let (one, other) =
+                graph.neighbors(lane).collect_tuple().filter(|&(one, other)| !graph.are_linked(one, other))?;
+            partition.add(vec![one, lane, other]);
+        }
+        for place in graph.places() {
+            if partition.owner[place.index()] == usize::MAX {
+                partition.add(vec![place]);
+            }
+        }
+        Some(partition)
+    }
+
+    fn add(&mut self, path: Vec<Place>) {
+        path.iter().for_each(|place| self.owner[place.index()] = self.paths.len());
+        self.paths.push(path);
+    }
+
+    /// The two ends of each path, in reading order.
+    pub fn ends(&self) -> Vec<[Cell; 2]> {
+        let ends = self.paths.iter().map(|path| [path[0], path[path.len() - 1]].map(|end| self.graph.cell(end)));
+        ends.map(|[one, other]| [one.min(other), one.max(other)]).sorted().collect()
+    }
+
+    /// Aims for `colors` paths, all long enough. If `may_exceed`, settles for more.
+    pub fn anneal(&mut self, colors: usize, may_exceed: bool, budget: &Budget) -> Result<bool, Undecided> {
+        let places = self.graph.place_bound();
+        for _ in 0..MERGING_MOVES {
+            budget.check()?;
+            for _ in 0..places {
+                if self.paths.len() > colors {
+                    let path = self.random.usize(..self.paths.len());
+                    self.try_move(path, Aim::Fewer);
+                }
+            }
+            if self.paths.len() <= colors {
+                break;
+            }
+        }
+        if self.paths.len() < colors || (self.paths.len() > colors && !may_exceed) {
+            return Ok(false);
+        }
+        for _ in 0..MERGING_MOVES / 10 {
+            budget.check()?;
+            if self.paths.iter().all(|path| path.len() >= self.shortest) {
+                return Ok(true);
+            }
+            (0..self.paths.len()).cycle().take(places).for_each(|path| self.try_move(path, Aim::Longer));
+        }
+        Ok(false)
+    }
+
+    /// Moves the ends of the paths on and beside `places`.
+    pub fn disturb(&mut self, places: &[Place]) {
+        for _ in 0..16 + 2 * places.len() {
+            let place = places[self.random.usize(..places.len())];
+            let near = self.graph.neighbors(place).chain([place]).collect_vec();
+            let path = self.owner[near[self.random.usize(..near.len())].index()];
+            self.try_move(path, Aim::Longer);
+        }
+    }
+
+    /// Cuts a path in two at one of `places`, if both parts can be long enough.
+    pub fn split_at_one_of(&mut self, places: &[Place]) -> bool {
+        let cut_at = |&place: &Place| {
+            let owner = self.owner[place.index()];
+            let path = &self.paths[owner];
+            let cut = path.iter().position(|&other| other == place)?;
+            let fits = cut >= self.shortest && path.len() - cut >= self.shortest;
+            (fits && path[cut - 1..=cut].iter().all(|&end| self.graph.twin(end).is_none())).then_some((owner, cut))
+        };
+        let cuts = places.iter().filter_map(cut_at).collect_vec();
+        let Some((owner, cut)) = self.random.choice(cuts) else { return false };
+        let tail = self.paths[owner].split_off(cut);
+        self.add(tail);
+        true
+    }
+
+    fn cost(&self, length: usize, aim: Aim) -> f64 {
+        match aim {
+            Aim::Fewer => 1.2 * (length as f64).sqrt(),
+            Aim::Longer => self.shortest.saturating_sub(length) as f64,
+        }
+    }
+
+    fn try_move(&mut self, taker: usize, aim: Aim) {
+        let graph = self.graph;
+        let at_front = self.random.bool();
+        let length = self.paths[taker].len();
+        let end = self.paths[taker][if at_front { 0 } else { length - 1 }];
+        let side = Side(self.random.u8(..graph.tiling().side_count()));
+        let Some(contact) = graph.across(end, side).filter(|next| self.owner[next.index()] != taker) else { return };
+        let giver = self.owner[contact.index()];
+        let path = &self.paths[giver];
+        let Some(position) = path.iter().position(|&place| place == contact) else { return };
+        let forward = self.random.bool();
+        let taken = if forward { position..path.len() } else { 0..position + 1 };
+        let left = path.len() - taken.len();
+        let new_end =
+            if forward { position.checked_sub(1).map(|before| path[before]) } else { path.get(position + 1).copied() };
+        let change = self.cost(length + taken.len(), aim) + self.cost(left, aim)
+            - self.cost(length, aim)
+            - self.cost(path.len(), aim);
+        let is_welcome = match aim {
+            Aim::Fewer => change <= 0.0 || self.random.f64() < (-change).exp(),
+            Aim::Longer => left > 0 && change <= 0.0,
+        };
+        let clashes = |&place: &Place| {
+            let mut near =
+                graph.neighbors(place).filter(|&next| (place, next) != (contact, end)).chain(graph.twin(place));
+            near.any(|next| self.owner[next.index()] == taker)
+        };
+        if !is_welcome
+            || new_end.is_some_and(|end| graph.twin(end).is_some())
+            || path[taken.clone()].iter().any(clashes)
+        {
+            return;
+        }
+        let mut piece = self.paths[giver].drain(taken).collect_vec();
+        if !forward {
+            piece.reverse();
+        }
+        if at_front {
+            self.paths[taker].reverse();
+        }
+        piece.iter().for_each(|place| self.owner[place.index()] = taker);
+        self.paths[taker].extend(piece);
+        if left == 0 {
+            self.paths.swap_remove(giver);
+            self.paths.get(giver).into_iter().flatten().for_each(|place| self.owner[place.index()] = giver);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Reveals one path, on an empty board or on one that is partly played.
+
+use itertools::Itertools;
+
+use super::verify::{Claim, Piece};
+use super::{Run, SolveError};
+use crate::engine::{Goal, Halt};
+use crate::puzzle::{Color, Fault, FaultKind, Graph, Problem, Rules, Solution, check_paths};
+
+pub(crate) enum Hint {
+    /// The finished paths that were played, and one more unless they are the whole solution.
+    Reveal {
+        shown: Solution,
+        revealed: Option<Color>,
+    },
+    /// No solution has all that was played. One does without these colours, and none can be spared.
+    TakeBack(Vec<Color>),
+    /// What was played breaks a rule already.
+    Illegal(Vec<Fault>),
+    Unsolvable,
+}
+
+impl Run<'_> {
+    /// The paths in a partly played board, each from an endpoint, or what is wrong with them.
+    fn played_pieces(&self, claim: &Claim) -> Result<Vec<Piece>, Vec<Fault>> {
+        let (mut pieces, mut faults) = match claim {
+            Claim::Pieces(pieces, faults) => (pieces.clone(), faults.clone()),
+            Claim::Colors(coloring) => coloring.trace(self.board),
+            Claim::Unreadable(_) => Default::default(),
+        };
+        for piece in &mut pieces {
+            let ends = self.board.endpoints(piece.color);
+            if !ends.contains(&piece.cells[0]) {
+                piece.cells.reverse();
+            }
+            let is_adrift = !ends.contains(&piece.cells[0]);
+            faults.extend(
+                is_adrift.then(|| Fault::new(FaultKind::Stray, piece.cells[0], Some(self.board.label(piece.color)))),
+            );
+        }
+        // Two pieces of one colour may well touch, since they have yet to be joined.
+        let broken =
+            check_paths(self.board, Rules::NUMBERLINK, pieces.iter().map(|piece| (piece.color, &piece.cells[..])));
+        faults.extend(broken.into_iter().filter(|fault| fault.kind != FaultKind::NotJoined));
+        if faults.is_empty() { Ok(pieces) } else { Err(faults) }
+    }
+
+    pub fn hint(&mut self, played: Option<&Claim>, wanted: Option<Color>) -> Result<Hint, SolveError> {
+        let pieces = match played.map(|claim| self.played_pieces(claim)) {
+            Some(Err(faults)) => return Ok(Hint::Illegal(faults)),
+            Some(Ok(pieces)) => pieces,
+            None => Vec::new(),
+        };
+        let Some(solution) = self.complete(&pieces)? else { return self.take_back(&pieces) };
+        let is_done = |color: Color| {
+            pieces.iter().any(|piece| piece.color == color && piece.cells.len() == solution.path(color).len())
+        };
+        // The shortest path gives the least away.
+        let open = self.board.colors().filter(|&color| !is_done(color));
+        let revealed = wanted.or_else(|| open.min_by_key(|&color| solution.path(color).len()));
+        let shown =
+            |color| if is_done(color) || Some(color) == revealed { solution.path(color).to_vec() } else { Vec::new() };
+        Ok(Hint::Reveal { shown: Solution::from_paths(self.board.colors().map(shown).collect()), revealed })
+    }
+
+    /// Keeps colours one by one for as long as the board stays solvable.
+    fn take_back(&mut self, pieces: &[Piece]) -> Result<Hint, SolveError> {
+        if pieces.is_empty() || self.solve()?.is_none() {
+            return Ok(Hint::Unsolvable);
+        }
+        let (mut kept, mut wrong) = (Vec::new(), Vec::new());
+        for color in pieces.iter().map(|piece| piece.color).sorted().dedup() {
+            let trial = kept.iter().chain(pieces.iter().filter(|piece| piece.color == color)).cloned().collect_vec();
+            if self.complete(&trial)?.is_some() { kept = trial } else { wrong.push(color) }
+        }
+        Ok(Hint::TakeBack(wrong))
+    }
+
+    /// A solution that holds `pieces`.
+    fn complete(&mut self, pieces: &[Piece]) -> Result<Option<Solution>, SolveError> {
+        let (board, rules) = (self.board, self.rules);
+        let whole = Graph::new(board);
+        let mut graph = whole.clone();
+        let routes = pieces.iter().map(|piece| whole.route_of(&piece.cells)).collect_vec();
+        for route in &routes {
+            // Leaving each place only the edges played forces them, from the endpoint onward.
+            for (index, &place) in route.iter().enumerate().take(route.len() - 1) {
+                graph.retain_links(place, |next| route[index.saturating_sub(1)..index + 2].contains(&next));
+            }
+        }
+        // The cut edges hide some zigzags from the engine, so under that rule it must offer others.
+        let goal = if rules.no_zigzag && !pieces.is_empty() { Goal::All } else { Goal::One };
+        let touches =
+            |piece: &Piece| check_paths(board, rules.covering(false), [(piece.color, &piece.cells[..])].into_iter());
+        if pieces.iter().flat_map(touches).any(|fault| fault.kind == FaultKind::Zigzag) {
+            return Ok(None);
+        }
+        let mut found = None;
+        self.search_routes(Problem::new(&graph, rules), goal, &mut |routes| {
+            let solution = Solution::from_routes(&graph, &routes);
+            match board.check(rules, &solution).first() {
+                Some(fault) if fault.kind == FaultKind::Zigzag && goal == Goal::All => Ok(()),
+                Some(fault) => Err(Halt::Wrong(fault.to_string())),
+                None => {
+                    found = Some(solution);
+                    Err(Halt::Enough)
+                }
+            }
+        })?;
+        Ok(found)
+    }
+}

@@ -1,0 +1,146 @@
+//! The work on one board under one budget. No engine's answer leaves here unchecked.
+
+use std::ops::ControlFlow;
+
+use crate::engine::{Budget, Engine, Goal, Halt, Query, Settings, Stats, Undecided};
+use crate::puzzle::{Board, Color, Graph, Problem, Routes, Rules, Solution, check_some_paths};
+
+/// Why a question has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    /// A limit was reached first.
+    #[error("not decided: {0}")]
+    Undecided(#[from] Undecided),
+    /// A program or file that the engine needs is out of reach.
+    #[error("{0}")]
+    Unavailable(String),
+    /// An engine's answer failed the built-in check, and was withheld.
+    #[error("an answer failed the built-in check: {0}")]
+    WrongAnswer(String),
+}
+
+/// How a list of answers ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listing {
+    Complete,
+    /// The caller asked for no more.
+    Stopped,
+}
+
+impl Listing {
+    pub(super) fn of(result: Result<(), Halt>) -> Result<Self, SolveError> {
+        result
+            .map(|()| Self::Complete)
+            .or_else(|halt| if let Halt::Enough = halt { Ok(Self::Stopped) } else { Err(halt.into()) })
+    }
+}
+
+impl From<Halt> for SolveError {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Enough => Undecided::Cancelled.into(),
+            Halt::Undecided(reason) => reason.into(),
+            Halt::Unavailable(message) => Self::Unavailable(message),
+            Halt::Wrong(message) => Self::WrongAnswer(message),
+        }
+    }
+}
+
+/// What is listed or counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Solutions,
+    /// The paths of one colour, as if the others had none.
+    Paths(Color),
+    /// Those of each colour in turn.
+    AllPaths,
+}
+
+pub(crate) type Visitor<'a> = dyn FnMut(Solution) -> ControlFlow<()> + Send + 'a;
+
+pub(crate) struct Run<'a> {
+    pub board: &'a Board,
+    pub rules: Rules,
+    pub engine: Engine,
+    pub settings: &'a Settings,
+    pub budget: Budget,
+    pub stats: Stats,
+}
+
+impl<'a> Run<'a> {
+    /// A run with this one's budget and counters of its own.
+    pub fn under(&self, rules: Rules) -> Self {
+        Self { rules, budget: self.budget.clone(), stats: Stats::default(), ..*self }
+    }
+
+    pub fn query<'q>(&self, problem: Problem<'q>, goal: Goal) -> Query<'q>
+    where
+        'a: 'q,
+    {
+        Query { problem, goal, budget: self.budget.clone(), settings: self.settings }
+    }
+
+    pub fn solve(&mut self) -> Result<Option<Solution>, SolveError> {
+        Ok(self.first(Goal::One, 1)?.pop())
+    }
+
+    /// Up to `most` solutions. Fewer means that the goal has no more.
+    pub fn first(&mut self, goal: Goal, most: usize) -> Result<Vec<Solution>, SolveError> {
+        let graph = Graph::new(self.board);
+        let mut found = Vec::new();
+        self.search(Problem::new(&graph, self.rules), goal, &mut |solution| {
+            found.push(solution);
+            if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(found)
+    }
+
+    pub fn list(&mut self, subject: Subject, visit: &mut Visitor) -> Result<Listing, SolveError> {
+        let board = self.board;
+        match subject {
+            Subject::Solutions => self.search(Problem::new(&Graph::new(board), self.rules), Goal::All, visit),
+            Subject::Paths(color) => {
+                let (graph, rules) = (Graph::of_one_color(board, color), self.rules.covering(false));
+                self.search_routes(Problem::new(&graph, rules), Goal::All, &mut |routes| {
+                    let path = Solution::single(board, color, Solution::from_routes(&graph, &routes).path(Color(0)));
+                    deliver(check_some_paths(board, rules, &path).first(), path, visit)
+                })
+            }
+            Subject::AllPaths => {
+                for color in board.colors() {
+                    if self.list(Subject::Paths(color), visit)? == Listing::Stopped {
+                        return Ok(Listing::Stopped);
+                    }
+                }
+                Ok(Listing::Complete)
+            }
+        }
+    }
+
+    /// Searches `problem`, whose solutions must be solutions of the board under this run's rules.
+    pub fn search(&mut self, problem: Problem, goal: Goal, visit: &mut Visitor) -> Result<Listing, SolveError> {
+        let (board, rules) = (self.board, self.rules);
+        self.search_routes(problem, goal, &mut |routes| {
+            let solution = Solution::from_routes(problem.graph, &routes);
+            deliver(board.check(rules, &solution).first(), solution, visit)
+        })
+    }
+
+    /// The caller must check what it passes on.
+    pub(super) fn search_routes(
+        &mut self,
+        problem: Problem,
+        goal: Goal,
+        sink: &mut (dyn FnMut(Routes) -> Result<(), Halt> + Send),
+    ) -> Result<Listing, SolveError> {
+        Listing::of(self.engine.search(&self.query(problem, goal), &mut self.stats, sink))
+    }
+}
+
+fn deliver(fault: Option<&impl ToString>, answer: Solution, visit: &mut Visitor) -> Result<(), Halt> {
+    match fault {
+        Some(fault) => Err(Halt::Wrong(fault.to_string())),
+        None => visit(answer).continue_value().ok_or(Halt::Enough),
+    }
+}

@@ -1,0 +1,119 @@
+//! Whether a board has exactly one solution.
+//!
+//! Without cover, two moves turn a solution into another: taking a shortcut where a path touches
+//! itself, and flipping a turn upward into an unused place. Each shortens or raises a path, so
+//! every solution reduces to a normal one, where neither applies. Normal solutions are few and
+//! quick to list. If there is just one, any other solution reduces to it, and the last move of
+//! that reduction changed a single path. So it is enough to try rerouting each path alone.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Listing, Run, SolveError};
+use crate::engine::{Goal, Halt, Undecided, for_each_path};
+use crate::puzzle::{Color, Graph, Problem, Rules, Solution};
+
+/// The longest that the question of cover may hold up the verdict.
+const SIDE_QUESTION: Duration = Duration::from_secs(10);
+
+/// How many solutions a board has, as far as a setter cares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Uniqueness {
+    /// None.
+    Unsolvable,
+    /// Exactly this one.
+    Unique(Solution),
+    /// These two, and perhaps more.
+    Several(Solution, Solution),
+}
+
+impl Uniqueness {
+    fn of(found: Vec<Solution>) -> Self {
+        let mut found = found.into_iter();
+        match (found.next(), found.next()) {
+            (None, _) => Self::Unsolvable,
+            (Some(only), None) => Self::Unique(only),
+            (Some(one), Some(other)) => Self::Several(one, other),
+        }
+    }
+}
+
+impl Run<'_> {
+    pub fn uniqueness(&mut self) -> Result<Uniqueness, SolveError> {
+        if self.rules == Rules::FLOW_FREE {
+            return self.first(Goal::All, 2).map(Uniqueness::of);
+        }
+        if self.rules.covers_board {
+            // If every way to connect the board covers it, the rule changes nothing.
+            if self.connects_without_cover(None) != Ok(false) {
+                return self.first(Goal::All, 2).map(Uniqueness::of);
+            }
+            return self.under(Rules::NUMBERLINK).uniqueness();
+        }
+        let normal = match Uniqueness::of(self.first(Goal::Normal, 2)?) {
+            Uniqueness::Unique(normal) => normal,
+            settled => return Ok(settled),
+        };
+        match self.reroute_one_path(&normal)? {
+            None => Ok(Uniqueness::Unique(normal)),
+            Some(other) if self.board.check(self.rules, &other).is_empty() => Ok(Uniqueness::Several(normal, other)),
+            // The other solution has a zigzag, which proves nothing about those that have none.
+            Some(_) => self.first(Goal::All, 2).map(Uniqueness::of),
+        }
+    }
+
+    /// A solution under no rules that differs from `solution` in one path.
+    fn reroute_one_path(&self, solution: &Solution) -> Result<Option<Solution>, SolveError> {
+        if self.board.check(Rules::FLOW_FREE, solution).is_empty() {
+            return Ok(None);
+        }
+        let whole = Graph::new(self.board);
+        let routes = whole.routes_of(solution);
+        for color in whole.colors() {
+            self.budget.check()?;
+            let mut graph = whole.clone();
+            graph.retain_colors(&[color]);
+            let others = whole.colors().filter(|&other| other != color);
+            others.flat_map(|other| &routes[other.index()]).for_each(|&place| graph.remove(place));
+            let mut rerouted = routes.clone();
+            let query = self.query(Problem::new(&graph, Rules::NUMBERLINK), Goal::All);
+            let listing = for_each_path(&query, Color(0), &mut |path| {
+                rerouted[color.index()] = path.to_vec();
+                if path == routes[color.index()] { Ok(()) } else { Err(Halt::Enough) }
+            });
+            if Listing::of(listing)? == Listing::Stopped {
+                return Ok(Some(Solution::from_routes(&whole, &rerouted)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether some way to join the pairs leaves a place unused. Neither move lengthens a path,
+    /// so if there is such a way, there is a normal one.
+    /// A `verdict` under this run's rules can save the search.
+    pub fn connects_without_cover(&self, verdict: Option<&Uniqueness>) -> Result<bool, SolveError> {
+        const MOST_COVERING: u32 = 10_000;
+        let board = self.board;
+        let leaves_a_gap = |solution: &Solution| !board.check(Rules::NUMBERLINK.covering(true), solution).is_empty();
+        match verdict.filter(|_| !self.rules.covers_board) {
+            Some(Uniqueness::Unsolvable) => return Ok(false),
+            Some(Uniqueness::Unique(only)) => return Ok(leaves_a_gap(only)),
+            Some(Uniqueness::Several(one, other)) if leaves_a_gap(one) || leaves_a_gap(other) => return Ok(true),
+            _ => {}
+        }
+        let mut run = Run { budget: self.budget.for_a_side_question(SIDE_QUESTION), ..self.under(Rules::NUMBERLINK) };
+        let (mut covering, mut has_gap) = (0, false);
+        let listing =
+            run.search(Problem::new(&Graph::new(board), Rules::NUMBERLINK), Goal::Normal, &mut |solution| {
+                // A zigzag has a shortcut, which leaves a gap.
+                has_gap = !board.check(Rules::FLOW_FREE, &solution).is_empty();
+                covering += 1;
+                if has_gap || covering > MOST_COVERING { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+        if has_gap || listing == Listing::Complete {
+            Ok(has_gap)
+        } else {
+            Err(Undecided::GaveUp("too many covering solutions to look past".to_owned()).into())
+        }
+    }
+}
