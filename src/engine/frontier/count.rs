@@ -4,124 +4,128 @@ use std::thread;
 
 use num_bigint::BigUint;
 
-use super::layer::{self, Layer, WORD};
+use super::layer::{Index, Successor, Tally};
 use super::plan::{Plan, Visit};
-use super::step::Stepper;
+use super::state::{Job, State, dispatch};
 use crate::engine::{Budget, Query, Stats, Undecided};
 
-/// With fewer states than this, starting threads costs more than it saves.
-const PARALLEL_STATES: usize = 20_000;
+/// With fewer states than this, passing them between cores costs more than it saves.
+const PARALLEL_STATES: usize = 250_000;
 const MAX_THREADS: usize = 8;
-const CHECK_EVERY: usize = 4096;
+const BATCH: usize = 128;
+const CHECK_EVERY: usize = 8192;
 
-/// `progress` is told how many places have been scanned, and of how many.
+/// A state has at most this many successors: no edge, or two of six.
+const MOST_SUCCESSORS: usize = 16;
+
+/// `progress` is told how many places have been visited, and of how many.
 pub(crate) fn count(query: &Query, stats: &mut Stats, progress: &dyn Fn(usize, usize)) -> Result<BigUint, Undecided> {
     query.budget.reserve(query.problem.graph.place_bound() * 400)?;
-    let plan = Plan::best(query.problem)?;
-    let shard_count = query.settings.threads.clamp(1, MAX_THREADS);
-    let new_shards = || (0..shard_count).map(|_| Shard::default()).collect::<Vec<_>>();
-    let (mut current, mut next) = (new_shards(), new_shards());
-    let mut count_bytes = WORD;
-    let vacant = Stepper::new(&plan).vacant();
-    current[0].layer.reset(plan.slots, count_bytes);
-    current[0].layer.add(&vacant, layer::hash(&vacant), &1u64.to_le_bytes());
     stats.set_method("frontier");
-    for (done, visit) in plan.visits.iter().enumerate() {
-        let states: usize = current.iter().map(|shard| shard.layer.len()).sum();
-        stats.add("states", states as u64);
-        query.budget.reserve(current.iter().map(|shard| shard.layer.bytes()).sum::<usize>() / 2)?;
-        let scan = Scan { plan: &plan, visit, budget: &query.budget, count_bytes };
-        count_bytes += if may_overflow(&current) { WORD } else { 0 };
-        next.iter_mut().for_each(|shard| shard.layer.reset(plan.slots, count_bytes));
-        if states < PARALLEL_STATES || shard_count == 1 {
-            let target = &mut next[0].layer;
-            for shard in &current {
-                scan.expand(&shard.layer, |state, count| target.add(state, layer::hash(state), count))?;
+    dispatch(Plan::best(query.problem)?, Counting { query, stats, progress })
+}
+
+struct Counting<'a> {
+    query: &'a Query<'a>,
+    stats: &'a mut Stats,
+    progress: &'a dyn Fn(usize, usize),
+}
+
+/// One thread's part of the states.
+/// Aligned so that two threads never write to one cache line.
+#[repr(align(128))]
+struct Shard<S> {
+    tally: Tally<S>,
+    index: Index,
+    /// For each other shard, what this thread has found for it.
+    outboxes: Vec<Tally<S>>,
+}
+
+impl Job for Counting<'_> {
+    type Output = Result<BigUint, Undecided>;
+
+    fn run<S: State>(self, plan: Plan) -> Self::Output {
+        let (budget, threads) = (&self.query.budget, self.query.settings.threads.clamp(1, MAX_THREADS));
+        let tallies = || (0..threads).map(|_| Tally::<S>::new()).collect::<Vec<_>>();
+        let mut current = tallies();
+        let shard = |tally| Shard { tally, index: Index::default(), outboxes: tallies() };
+        let mut next: Vec<Shard<S>> = tallies().into_iter().map(shard).collect();
+        current[0].push(S::EMPTY, &[1]);
+        let mut words = 1;
+        for (done, visit) in plan.visits.iter().enumerate() {
+            let states: usize = current.iter().map(Tally::len).sum();
+            self.stats.add("states", states as u64);
+            if states > (1 << 30) / MOST_SUCCESSORS {
+                return Err(Undecided::Memory);
             }
-        } else {
-            scan.in_parallel(&current, &mut next)?;
-        }
-        if !next.iter().all(|shard| shard.layer.has_room()) {
-            return Err(Undecided::Memory);
-        }
-        std::mem::swap(&mut current, &mut next);
-        progress(done + 1, plan.visits.len());
-    }
-    let finished = current.iter().flat_map(|shard| shard.layer.iter()).filter(|(state, _)| *state == vacant);
-    Ok(finished.map(|(_, count)| BigUint::from_bytes_le(count)).sum())
-}
-
-/// A state has at most 16 successors, so no new count exceeds 16 times the sum of the old ones.
-fn may_overflow(shards: &[Shard]) -> bool {
-    let counts = shards.iter().flat_map(|shard| shard.layer.iter()).filter_map(|(_, count)| count.last_chunk());
-    counts.map(|top| u128::from(u64::from_le_bytes(*top)) + 1).sum::<u128>() >= 1 << 60
-}
-
-/// One thread's part of a layer.
-#[derive(Default)]
-struct Shard {
-    layer: Layer,
-    /// For each other shard, the states and counts that this thread found for it.
-    outboxes: Vec<Vec<u8>>,
-}
-
-struct Scan<'a> {
-    plan: &'a Plan,
-    visit: &'a Visit,
-    budget: &'a Budget,
-    /// The length of the counts before the visit.
-    count_bytes: usize,
-}
-
-impl Scan<'_> {
-    fn expand(&self, source: &Layer, mut emit: impl FnMut(&[u8], &[u8])) -> Result<(), Undecided> {
-        let mut stepper = Stepper::new(self.plan);
-        for (done, (state, count)) in source.iter().enumerate() {
-            if done % CHECK_EVERY == 0 {
-                self.budget.check()?;
+            budget.reserve(states * (size_of::<S>() + 8 * words))?;
+            if current.iter().map(Tally::magnitude).sum::<u128>() * MOST_SUCCESSORS as u128 > u64::MAX.into() {
+                current.iter_mut().for_each(Tally::widen);
+                words += 1;
             }
-            stepper.step(self.visit, state, |next, _| emit(next, count));
+            let is_parallel = threads > 1 && states >= PARALLEL_STATES;
+            for Shard { tally, index, outboxes } in &mut next {
+                index.clear(if is_parallel { states / threads } else { states });
+                outboxes.iter_mut().chain([tally]).for_each(|tally| tally.reset(words));
+            }
+            if !is_parallel {
+                current.iter().try_for_each(|source| expand(source, visit, budget, 0, 1, &mut next[0]))?;
+            } else {
+                expand_in_parallel(&current, visit, budget, &mut next)?;
+            }
+            current.iter_mut().zip(&mut next).for_each(|(old, new)| std::mem::swap(old, &mut new.tally));
+            (self.progress)(done + 1, plan.visits.len());
         }
-        Ok(())
-    }
-
-    /// Each thread keeps the states that hash to it and posts the others; then all read their post.
-    fn in_parallel(&self, current: &[Shard], next: &mut [Shard]) -> Result<(), Undecided> {
-        let shard_count = next.len();
-        each_on_a_thread(next, |own, Shard { layer, outboxes }| {
-            outboxes.resize_with(shard_count, Vec::new);
-            self.expand(&current[own].layer, |state, count| {
-                let hash = layer::hash(state);
-                match ((hash >> 32) as u16 as usize * shard_count) >> 16 {
-                    home if home == own => layer.add(state, hash, count),
-                    home => [state, count].iter().for_each(|part| outboxes[home].extend_from_slice(part)),
-                }
-            })
-        })?;
-        let mut post: Vec<_> = next.iter_mut().map(|shard| std::mem::take(&mut shard.outboxes)).collect();
-        each_on_a_thread(next, |own, shard| {
-            let letters =
-                post.iter().flat_map(|outboxes| layer::records(&outboxes[own], self.plan.slots, self.count_bytes));
-            letters.for_each(|(state, count)| shard.layer.add(state, layer::hash(state), count));
-            Ok(())
-        })?;
-        post.iter_mut().flatten().for_each(Vec::clear);
-        next.iter_mut().zip(post).for_each(|(shard, outboxes)| shard.outboxes = outboxes);
-        Ok(())
+        let number = |count: &[u64]| count.iter().rfold(BigUint::ZERO, |high, &word| (high << 64) + word);
+        Ok(current.iter().flat_map(Tally::iter).map(|(_, count)| number(count)).sum())
     }
 }
 
-fn each_on_a_thread(
-    shards: &mut [Shard],
-    work: impl Fn(usize, &mut Shard) -> Result<(), Undecided> + Sync,
-) -> Result<(), Undecided> {
+/// Keeps the successors that hash to shard `own` of `shards`, and posts the others.
+fn expand<S: State>(source: &Tally<S>, visit: &Visit, budget: &Budget, own: usize, shards: usize, target: &mut Shard<S>) -> Result<(), Undecided> {
+    let mut batch = Vec::with_capacity(2 * BATCH);
+    for (start, states) in (0..).step_by(BATCH).zip(source.states().chunks(BATCH)) {
+        if start % CHECK_EVERY == 0 {
+            budget.check()?;
+        }
+        for (origin, state) in (start..).zip(states) {
+            state.step(visit, |state, _| batch.push(Successor { state, hash: 0, origin }));
+        }
+        batch.iter_mut().for_each(|next| next.hash = next.state.hash());
+        if shards > 1 {
+            let home = |next: &Successor<S>| (usize::from((next.hash >> 32) as u8) * shards) >> 8;
+            for next in batch.extract_if(.., |next| home(next) != own) {
+                target.outboxes[home(&next)].push(next.state, source.count(next.origin));
+            }
+        }
+        target.index.add(&mut target.tally, &mut batch, source);
+    }
+    Ok(())
+}
+
+fn expand_in_parallel<S: State>(current: &[Tally<S>], visit: &Visit, budget: &Budget, next: &mut [Shard<S>]) -> Result<(), Undecided> {
+    each_on_a_thread(next, |own, shard| expand(&current[own], visit, budget, own, current.len(), shard))?;
+    let post: Vec<_> = next.iter_mut().map(|shard| std::mem::take(&mut shard.outboxes)).collect();
+    each_on_a_thread(next, |own, shard| {
+        let mut batch = Vec::with_capacity(BATCH);
+        for letters in post.iter().map(|outboxes| &outboxes[own]) {
+            for (start, states) in (0..).step_by(BATCH).zip(letters.states().chunks(BATCH)) {
+                batch.extend((start..).zip(states).map(|(origin, state)| Successor { state: state.clone(), hash: state.hash(), origin }));
+                shard.index.add(&mut shard.tally, &mut batch, letters);
+            }
+        }
+        budget.check()
+    })?;
+    next.iter_mut().zip(post).for_each(|(shard, outboxes)| shard.outboxes = outboxes);
+    Ok(())
+}
+
+fn each_on_a_thread<T: Send>(shards: &mut [T], work: impl Fn(usize, &mut T) -> Result<(), Undecided> + Sync) -> Result<(), Undecided> {
     let work = &work;
     let (first, others) = shards.split_at_mut(1);
     thread::scope(|scope| {
         let threads: Vec<_> = (1..).zip(others).map(|(own, shard)| scope.spawn(move || work(own, shard))).collect();
         work(0, &mut first[0])?;
-        threads
-            .into_iter()
-            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

@@ -1,98 +1,129 @@
-//! A set of states, each with a count of any size, packed in one allocation.
+//! The states after one visit, each with a count of any size.
 
-use hashbrown::HashTable;
+use super::state::State;
 
-use super::step::Stepper;
-
-/// Counts are little-endian, in words of this many bytes.
-pub(super) const WORD: usize = 8;
-
-pub(super) fn hash(state: &[u8]) -> u64 {
-    let mix = |hash: u64, word: &[u8; WORD]| {
-        let product = u128::from(hash ^ u64::from_le_bytes(*word)) * 0x9E37_79B9_7F4A_7C15;
-        product as u64 ^ (product >> 64) as u64
-    };
-    state.as_chunks().0.iter().fold(0x243F_6A88_85A3_08D3, mix)
+/// States and their counts, in the order of their arrival.
+pub(super) struct Tally<S> {
+    states: Vec<S>,
+    /// `words` for each state, the least significant first.
+    counts: Vec<u64>,
+    words: usize,
 }
 
-#[derive(Default)]
-pub(super) struct Layer {
-    slots: usize,
-    count_bytes: usize,
-    /// Each state, followed by its count.
-    records: Vec<u8>,
-    /// Where each record starts, in words.
-    index: HashTable<u32>,
-}
+impl<S> Tally<S> {
+    pub fn new() -> Self {
+        Self { states: Vec::new(), counts: Vec::new(), words: 1 }
+    }
 
-impl Layer {
-    /// Empties the layer but keeps its memory.
-    pub fn reset(&mut self, slots: usize, count_bytes: usize) {
-        (self.slots, self.count_bytes) = (slots, count_bytes);
-        self.records.clear();
-        self.index.clear();
+    /// Empties the list but keeps its memory.
+    pub fn reset(&mut self, words: usize) {
+        self.states.clear();
+        self.counts.clear();
+        self.words = words;
     }
 
     pub fn len(&self) -> usize {
-        self.index.len()
+        self.states.len()
     }
 
-    pub fn bytes(&self) -> usize {
-        self.records.len() + self.index.capacity() * 5
-    }
-
-    /// Whether the index can address another batch of records.
-    pub fn has_room(&self) -> bool {
-        self.records.len() / WORD < u32::MAX as usize / 2
-    }
-
-    fn holds_at(records: &[u8], word: u32, state: &[u8]) -> bool {
-        let stored = records[word as usize * WORD..].as_chunks::<WORD>().0;
-        state.as_chunks::<WORD>().0.iter().zip(stored).all(|(a, b)| a == b)
-    }
-
-    pub fn contains(&self, state: &[u8]) -> bool {
-        self.index.find(hash(state), |&word| Self::holds_at(&self.records, word, state)).is_some()
-    }
-
-    /// Adds `count`, which may be shorter than this layer's counts, to that of `state`.
-    #[inline]
-    pub fn add(&mut self, state: &[u8], state_hash: u64, count: &[u8]) {
-        let Self { slots, count_bytes, records, index } = self;
-        if let Some(&word) = index.find(state_hash, |&word| Self::holds_at(records, word, state)) {
-            let total = &mut records[word as usize * WORD + state.len()..][..*count_bytes];
-            let mut addends = count.as_chunks().0.iter().copied().map(u64::from_le_bytes);
-            let mut carry = 0;
-            for word in total.as_chunks_mut().0 {
-                let sum = u128::from(u64::from_le_bytes(*word)) + u128::from(addends.next().unwrap_or(0)) + carry;
-                (*word, carry) = ((sum as u64).to_le_bytes(), sum >> 64);
-            }
-        } else {
-            let start = records.len();
-            state
-                .as_chunks::<WORD>()
-                .0
-                .iter()
-                .chain(count.as_chunks().0)
-                .for_each(|word| records.extend_from_slice(word));
-            records.resize(start + state.len() + *count_bytes, 0);
-            index.insert_unique(state_hash, (start / WORD) as u32, |&word| {
-                let record = &records[word as usize * WORD..];
-                hash(&record[..Stepper::length(*slots, record)])
-            });
+    #[inline(always)]
+    pub fn push(&mut self, state: S, count: &[u64]) {
+        self.states.push(state);
+        match *count {
+            [only] => self.counts.push(only),
+            [low, high] => self.counts.extend([low, high]),
+            _ => self.counts.extend_from_slice(count),
         }
     }
 
-    /// Each state with its count, in the order of their arrival.
-    pub fn iter(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
-        records(&self.records, self.slots, self.count_bytes)
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
+    #[inline(always)]
+    pub fn count(&self, position: usize) -> &[u64] {
+        &self.counts[position * self.words..][..self.words]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&S, &[u64])> {
+        self.states.iter().zip(self.counts.chunks_exact(self.words))
+    }
+
+    /// An upper bound on the sum of the counts, in units of their top word.
+    pub fn magnitude(&self) -> u128 {
+        self.counts.iter().skip(self.words - 1).step_by(self.words).map(|&top| u128::from(top) + 1).sum()
+    }
+
+    /// Gives every count one more word.
+    pub fn widen(&mut self) {
+        let wider = self.counts.chunks_exact(self.words).flat_map(|count| count.iter().copied().chain([0]));
+        self.counts = wider.collect();
+        self.words += 1;
     }
 }
 
-/// Cuts `bytes` into states and counts.
-pub(super) fn records(mut bytes: &[u8], slots: usize, count_bytes: usize) -> impl Iterator<Item = (&[u8], &[u8])> {
-    std::iter::from_fn(move || {
-        let length = (!bytes.is_empty()).then(|| Stepper::length(slots, bytes))?;
-        Some((bytes.split_off(..length)?, bytes.split_off(..count_bytes)?))
-    })
+/// Finds the states of a tally, by linear probing. It is written here because a general table
+/// cannot be asked to fetch a batch of entries ahead of their use, which is where the time goes.
+#[derive(Default)]
+pub(super) struct Index {
+    /// 0, or a position plus one in the bits of the mask and part of the state's hash above them.
+    entries: Vec<u32>,
+}
+
+impl Index {
+    pub fn clear(&mut self, expected: usize) {
+        self.entries.clear();
+        self.entries.resize((3 * expected + 2).next_power_of_two().min(1 << 31), 0);
+    }
+
+    /// Adds each of `batch` to `tally`, merging equal states. Its counts are in `source`.
+    pub fn add<S: State>(&mut self, tally: &mut Tally<S>, batch: &mut Vec<Successor<S>>, source: &Tally<S>) {
+        if 2 * (tally.len() + batch.len()) > self.entries.len() {
+            self.clear(tally.len() + batch.len());
+            for (position, state) in tally.states.iter().enumerate() {
+                if let Err((slot, tag)) = self.find(state.hash(), |_| false) {
+                    self.entries[slot] = tag | (position as u32 + 1);
+                }
+            }
+        }
+        let mask = self.entries.len() - 1;
+        std::hint::black_box(batch.iter().fold(0, |sum, next| sum ^ self.entries[next.hash as usize & mask]));
+        for Successor { state, hash, origin } in batch.drain(..) {
+            let count = source.count(origin);
+            match self.find(hash, |position| tally.states[position] == state) {
+                Ok(position) => {
+                    let mut carry = 0;
+                    for (total, &word) in tally.counts[position * count.len()..].iter_mut().zip(count) {
+                        let sum = u128::from(*total) + u128::from(word) + carry;
+                        (*total, carry) = (sum as u64, sum >> 64);
+                    }
+                }
+                Err((slot, tag)) => {
+                    tally.push(state, count);
+                    self.entries[slot] = tag | tally.len() as u32;
+                }
+            }
+        }
+    }
+
+    /// The position of a state, or the free slot for it and its tag.
+    #[inline(always)]
+    fn find(&self, hash: u64, is_at: impl Fn(usize) -> bool) -> Result<usize, (usize, u32)> {
+        let mask = self.entries.len() as u32 - 1;
+        let (mut slot, tag) = (hash as u32 & mask, (hash >> 32) as u32 & !mask);
+        loop {
+            match self.entries[slot as usize] {
+                0 => return Err((slot as usize, tag)),
+                entry if entry & !mask == tag && is_at((entry & mask) as usize - 1) => return Ok((entry & mask) as usize - 1),
+                _ => slot = (slot + 1) & mask,
+            }
+        }
+    }
+}
+
+/// A state on its way into a tally, and the position of the state that led to it.
+pub(super) struct Successor<S> {
+    pub state: S,
+    pub hash: u64,
+    pub origin: usize,
 }

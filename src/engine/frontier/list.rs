@@ -1,82 +1,69 @@
 //! Lists solutions by depth-first search over the frontier's states, never entering a dead one twice.
 
-use super::layer::{self, Layer};
+use hashbrown::HashTable;
+
 use super::plan::Plan;
-use super::step::{Stepper, Taken};
+use super::state::{Job, State, Taken, dispatch};
 use crate::engine::race::{Effort, Entrant, Racer, Reach, Step};
 use crate::engine::{Budget, Halt, Query, Stats};
 use crate::puzzle::{EdgeSet, Graph, Routes};
 
 /// Past this the dead states are forgotten, which costs time and loses nothing.
-const DEAD_BYTES: usize = 96 << 20;
+const DEAD_BYTES: usize = 48 << 20;
+
+/// Wider boards have too many states for this to be worth its turns.
+const MOST_WIDTH: u32 = 20;
 
 /// The work of one step, in the race's units.
-const STEP_WORK: u64 = 6;
+const STEP_WORK: u64 = 5;
 
 pub(in crate::engine) fn entrant<'a>(query: &Query<'a>) -> Option<Entrant<'a>> {
-    let problem = query.problem;
-    let is_narrow = problem.graph.width().min(problem.graph.height()) <= 20;
+    let (problem, graph) = (query.problem, query.problem.graph);
     let launch = move |budget: &Budget| {
-        budget.reserve(problem.graph.place_bound() * 600)?;
-        let capacity = DEAD_BYTES.min((budget.memory() / 4) as usize);
-        Ok(Box::new(Lister::new(problem.graph, Plan::best(problem)?, capacity)) as Box<dyn Racer>)
+        budget.reserve(graph.place_bound() * 600)?;
+        Ok(dispatch(Plan::best(problem)?, Start { graph, capacity: DEAD_BYTES.min((budget.memory() / 8) as usize) }))
     };
-    let delay = 100 * problem.graph.place_bound() as u64;
-    is_narrow.then(|| Entrant::new("frontier", Reach::Complete, launch).after(delay).weighted(3))
+    let entrant = || Entrant::new("frontier", Reach::Complete, launch).after(100 * graph.place_bound() as u64).weighted(3);
+    (graph.width().min(graph.height()) <= MOST_WIDTH).then(entrant)
+}
+
+struct Start<'a> {
+    graph: &'a Graph,
+    capacity: usize,
+}
+
+impl<'a> Job for Start<'a> {
+    type Output = Box<dyn Racer + 'a>;
+
+    fn run<S: State>(self, plan: Plan) -> Self::Output {
+        let frames = vec![Frame { state: S::EMPTY, depth: 0, taken: 0, entered: None }];
+        let dead = plan.visits.iter().map(|_| HashTable::new()).collect();
+        Box::new(Lister { graph: self.graph, plan, frames, dead, dead_bytes: 0, capacity: self.capacity, found: 0, states: 0 })
+    }
 }
 
 /// A state on the way down, or one waiting its turn.
-struct Frame {
-    /// Where the state starts in the stack of bytes.
-    start: usize,
+struct Frame<S> {
+    state: S,
     depth: usize,
     taken: Taken,
     /// The number of solutions found before it was entered; none while it waits.
     entered: Option<u64>,
 }
 
-struct Lister<'a> {
+struct Lister<'a, S> {
     graph: &'a Graph,
     plan: Plan,
-    stepper: Stepper,
-    frames: Vec<Frame>,
-    bytes: Vec<u8>,
-    /// For each depth, the states that lead to no solution.
-    dead: Vec<Layer>,
+    frames: Vec<Frame<S>>,
+    /// Before each visit, the states that lead to no solution.
+    dead: Vec<HashTable<S>>,
     dead_bytes: usize,
     capacity: usize,
     found: u64,
     states: u64,
 }
 
-impl<'a> Lister<'a> {
-    fn new(graph: &'a Graph, plan: Plan, capacity: usize) -> Self {
-        let stepper = Stepper::new(&plan);
-        let frames = vec![Frame { start: 0, depth: 0, taken: 0, entered: None }];
-        let bytes = stepper.vacant();
-        let mut lister = Self {
-            graph,
-            plan,
-            stepper,
-            frames,
-            bytes,
-            dead: Vec::new(),
-            dead_bytes: 0,
-            capacity,
-            found: 0,
-            states: 0,
-        };
-        lister.forget();
-        lister
-    }
-
-    fn forget(&mut self) {
-        self.dead.clear();
-        self.dead.resize_with(self.plan.visits.len() + 1, Layer::default);
-        self.dead.iter_mut().for_each(|layer| layer.reset(self.plan.slots, 0));
-        self.dead_bytes = 0;
-    }
-
+impl<S: State> Lister<'_, S> {
     fn routes(&self) -> Routes {
         let descent = self.frames.iter().filter(|frame| frame.entered.is_some()).skip(1);
         let edges = descent.zip(&self.plan.visits).flat_map(|(frame, visit)| {
@@ -84,43 +71,41 @@ impl<'a> Lister<'a> {
         });
         EdgeSet::new(self.graph, edges).routes(self.graph)
     }
+
+    fn bury(&mut self, Frame { state, depth, .. }: Frame<S>) {
+        if self.dead_bytes > self.capacity {
+            self.dead.fill_with(HashTable::new);
+            self.dead_bytes = 0;
+        }
+        self.dead_bytes += state.bytes();
+        self.dead[depth].insert_unique(state.hash(), state, S::hash);
+    }
 }
 
-impl Racer for Lister<'_> {
+impl<S: State> Racer for Lister<'_, S> {
     fn advance(&mut self, effort: &mut Effort, _: &Budget) -> Result<Step, Halt> {
-        let mut state = Vec::new();
         while effort.left() > 0 {
-            let Some(frame) = self.frames.last_mut() else { return Ok(Step::Finished) };
-            let (start, depth) = (frame.start, frame.depth);
-            state.clear();
-            state.extend_from_slice(&self.bytes[start..]);
-            if let Some(found_before) = frame.entered {
-                if found_before == self.found {
-                    self.dead[depth].add(&state, layer::hash(&state), &[]);
-                    self.dead_bytes += state.len() + 12;
+            if let Some(frame) = self.frames.pop_if(|frame| frame.entered.is_some()) {
+                if frame.entered == Some(self.found) {
+                    self.bury(frame);
                 }
-                self.frames.pop();
-                self.bytes.truncate(start);
                 continue;
             }
+            let Some(frame) = self.frames.last_mut() else { return Ok(Step::Finished) };
             frame.entered = Some(self.found);
+            let (state, depth) = (frame.state.clone(), frame.depth + 1);
             self.states += 1;
             effort.spend(STEP_WORK);
-            let Some(visit) = self.plan.visits.get(depth) else {
+            let Some(visit) = self.plan.visits.get(depth - 1) else {
                 self.found += 1;
                 effort.spend(depth as u64);
                 return Ok(Step::Found(self.routes()));
             };
-            let first = self.frames.len();
-            self.stepper.step(visit, &state, |next, taken| {
-                if !self.dead[depth + 1].contains(next) {
-                    self.frames.push(Frame { start: self.bytes.len(), depth: depth + 1, taken, entered: None });
-                    self.bytes.extend_from_slice(next);
+            state.step(visit, |state, taken| {
+                if self.dead.get(depth).is_none_or(|dead| dead.find(state.hash(), |known| *known == state).is_none()) {
+                    self.frames.push(Frame { state, depth, taken, entered: None });
                 }
             });
-            if self.frames.len() == first && self.dead_bytes > self.capacity {
-                self.forget();
-            }
         }
         Ok(Step::Paused)
     }

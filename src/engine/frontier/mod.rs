@@ -7,7 +7,8 @@ mod count;
 mod layer;
 mod list;
 mod plan;
-mod step;
+mod slots;
+mod state;
 
 pub(crate) use count::count;
 pub(super) use list::entrant;

@@ -1,16 +1,14 @@
-//! The order of the scan, and the slot of the frontier that each edge takes while it is crossed.
+//! The order of the scan. The frontier is the places not yet visited that touch a visited one,
+//! and each has a slot while it is there.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
+use super::slots::{MAX_SLOTS, Slot};
 use crate::engine::Undecided;
-use crate::puzzle::{Edge, Heading, Place, Problem};
+use crate::puzzle::{Color, Edge, Graph, Heading, Place, Problem};
 
-/// One byte names a slot, and one more slot is needed for scratch.
-pub(super) const MAX_SLOTS: usize = 62;
-
-pub(super) type Slot = u8;
-
+/// A link from the visited place to a later one.
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
     pub slot: Slot,
@@ -20,78 +18,111 @@ pub(super) struct Exit {
     pub separates: bool,
 }
 
+/// What kind of place joins the frontier.
 #[derive(Clone, Copy)]
-pub(super) enum Terminal {
-    /// The first of a colour to be scanned. The number is the colour's until the second is.
+pub(super) enum Arrival {
+    Plain,
+    /// A colour's first terminal. The number is the colour's until the second arrives.
     Opens(u8),
     Closes(u8),
 }
 
 pub(super) struct Visit {
-    pub entries: Vec<Slot>,
+    pub slot: Slot,
+    pub arrivals: Vec<(Slot, Arrival)>,
+    /// Those that a path can take come first.
     pub exits: Vec<Exit>,
-    pub terminal: Option<Terminal>,
+    pub usable: usize,
     pub must_use: bool,
+    /// The slots whose places have a link that separates, after the visit, one bit each.
+    pub watched: u64,
 }
 
 pub(super) struct Plan {
     pub visits: Vec<Visit>,
     pub slots: usize,
     /// Whether any exit separates.
-    pub has_marks: bool,
-    /// A guess at the number of states that the scan will meet.
+    pub separates: bool,
+    /// Grows with the width of the frontier as the number of states does.
     pub cost: f64,
 }
 
 impl Plan {
-    /// The cheapest scan among the board's symmetries.
+    /// A narrow scan, and among those the one that meets the terminals soonest: loose paths that
+    /// pile up before them multiply the states.
     pub fn best(problem: Problem) -> Result<Self, Undecided> {
-        let plans = Heading::ALL.into_iter().filter_map(|heading| Self::new(problem, heading));
-        let too_wide =
-            || Undecided::GaveUp(format!("the board is too wide: more than {MAX_SLOTS} edges cross every scan"));
-        plans.min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or_else(too_wide)
+        let graph = problem.graph;
+        let lateness = |heading: Heading| {
+            let last_line = f64::from(if heading.by_columns { graph.width() } else { graph.height() } - 1);
+            let lines = graph.colors().flat_map(|color| graph.terminals(color)).map(|end| graph.line_and_offset(end, heading).0);
+            lines.map(f64::from).sum::<f64>() / last_line.max(1.0)
+        };
+        let headings = Heading::ALL.into_iter().filter(|heading| !if heading.by_columns { heading.from_bottom } else { heading.from_right });
+        let by_lateness = headings.sorted_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
+        let plans = by_lateness.filter_map(|heading| Self::new(problem, heading));
+        let too_wide = || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");
+        let best = plans.reduce(|best, next| if 3.0 * next.cost < best.cost { next } else { best });
+        best.ok_or_else(|| Undecided::GaveUp(too_wide()))
     }
 
     fn new(problem: Problem, heading: Heading) -> Option<Self> {
         let graph = problem.graph;
         let rank = |place: Place| (graph.line_and_offset(place, heading), place);
-        let mut plan = Self { visits: Vec::new(), slots: 0, has_marks: false, cost: 0.0 };
-        let (mut slots, mut numbers) = (Pool::default(), Pool::default());
-        let mut awaited: FxHashMap<Place, Vec<Slot>> = FxHashMap::default();
-        let mut opened = FxHashMap::default();
-        let mut closed: f64 = 0.0;
+        let mut plan = Self { visits: Vec::new(), slots: 0, separates: false, cost: 0.0 };
+        let mut frontier = Frontier::default();
+        let mut watched = 0;
         for place in graph.places().sorted_by_cached_key(|&place| rank(place)) {
-            let entries = awaited.remove(&place).unwrap_or_default();
-            entries.iter().for_each(|&slot| slots.release(slot));
+            let mut arrivals = Vec::new();
+            let slot = frontier.admit(graph, place, &mut arrivals)?;
             let links = graph.incident(place).map(|(edge, next)| (Some(edge), next));
-            let ties = graph.twin(place).map(|twin| (None, twin));
+            let tie = graph.twin(place).map(|twin| (None, twin));
             let mut exits = Vec::new();
-            for (edge, next) in links.chain(ties).filter(|&(_, next)| rank(next) > rank(place)) {
+            for (edge, next) in chain(links, tie).filter(|&(_, next)| rank(next) > rank(place)) {
                 // A used lane uses both its edges, so it never touches anything.
                 let may_touch = problem.rules.no_zigzag && graph.twin(place).or(graph.twin(next)).is_none();
-                let exit = Exit { slot: slots.take()?, edge, separates: edge.is_none() || may_touch };
-                awaited.entry(next).or_default().push(exit.slot);
-                plan.slots = plan.slots.max(usize::from(exit.slot) + 1);
-                plan.has_marks |= exit.separates;
-                exits.push(exit);
+                let slot = frontier.admit(graph, next, &mut arrivals)?;
+                watched |= u64::from(problem.rules.no_zigzag || graph.twin(next).is_some()) << slot;
+                exits.push(Exit { slot, edge, separates: edge.is_none() || may_touch });
             }
-            let terminal = match graph.terminal_color(place).map(|color| (color, opened.remove(&color))) {
-                None => None,
-                Some((color, None)) => Some(Terminal::Opens(*opened.entry(color).or_insert(numbers.take()?))),
-                Some((_, Some(number))) => {
-                    numbers.release(number);
-                    closed += 1.0;
-                    Some(Terminal::Closes(number))
-                }
-            };
-            // States multiply with the free slots, and with the ways to place the colours among them.
-            let (width, open) = (f64::from(slots.0.count_ones()), opened.len() as f64);
-            closed *= 1.0 - 0.5 / width.max(1.0);
-            let colored = (open + closed).min(width);
-            plan.cost += (width + colored * (1.0 - colored / width.max(1.0)) * 1.2 - 0.5 * colored).exp();
-            plan.visits.push(Visit { entries, exits, terminal, must_use: problem.must_use(place) });
+            plan.slots = plan.slots.max(frontier.slot_of.len());
+            plan.separates |= exits.iter().any(|exit| exit.separates);
+            frontier.slot_of.remove(&place);
+            frontier.slots.release(slot);
+            watched &= !(1 << slot);
+            plan.cost += (frontier.slot_of.len() as f64).exp();
+            let usable = exits.iter().filter(|exit| exit.edge.is_some()).count();
+            plan.visits.push(Visit { slot, arrivals, exits, usable, must_use: problem.must_use(place), watched });
         }
         Some(plan)
+    }
+}
+
+#[derive(Default)]
+struct Frontier {
+    slot_of: FxHashMap<Place, Slot>,
+    slots: Pool,
+    /// The colours of which just one terminal has arrived.
+    number_of: FxHashMap<Color, u8>,
+    numbers: Pool,
+}
+
+impl Frontier {
+    /// The slot of `place`, which arrives now if it has not yet.
+    fn admit(&mut self, graph: &Graph, place: Place, arrivals: &mut Vec<(Slot, Arrival)>) -> Option<Slot> {
+        if let Some(&slot) = self.slot_of.get(&place) {
+            return Some(slot);
+        }
+        let arrival = match graph.terminal_color(place).map(|color| (color, self.number_of.remove(&color))) {
+            None => Arrival::Plain,
+            Some((color, None)) => Arrival::Opens(*self.number_of.entry(color).or_insert(self.numbers.take()?)),
+            Some((_, Some(number))) => {
+                self.numbers.release(number);
+                Arrival::Closes(number)
+            }
+        };
+        let slot = *self.slot_of.entry(place).or_insert(self.slots.take()?);
+        arrivals.push((slot, arrival));
+        Some(slot)
     }
 }
 
