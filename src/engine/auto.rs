@@ -1,7 +1,9 @@
 //! The portfolio: one short sweep, then cheap proofs, then a race of every method that applies.
 
 use super::race::{self, Effort, Racer, Reach, Stage, Step};
-use super::{Goal, Halt, Order, Query, Sink, Stats, Sweep, backtrack, fill, frontier, refute, route, sat, sweep};
+use super::{
+    Goal, Halt, Order, Query, Sink, Stats, Sweep, backtrack, fill, frontier, refute, rework, route, sat, sweep,
+};
 use crate::puzzle::Heading;
 
 /// The work for each place that the first sweep may do. Nearly every published puzzle needs less.
@@ -31,6 +33,7 @@ pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Resul
         if stage.reach == Reach::Complete {
             field.extend(route::entrant(query));
             field.extend(fill::entrant(query));
+            field.extend(rework::entrant(query));
         }
         field.extend(sweep::entrants(stage));
         field.push(sat::entrant(stage, query.goal));

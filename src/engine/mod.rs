@@ -9,6 +9,7 @@ mod fill;
 mod frontier;
 mod race;
 mod refute;
+mod rework;
 mod route;
 mod sat;
 mod stats;

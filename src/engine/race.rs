@@ -33,6 +33,13 @@ impl Effort {
         self.0
     }
 
+    /// Pays off what it can of `debt`, and returns whether any effort is left.
+    pub fn repay(&mut self, debt: &mut u64) -> bool {
+        let paid = self.0.min(*debt);
+        (*debt, self.0) = (*debt - paid, self.0 - paid);
+        self.0 > 0
+    }
+
     pub fn spend(&mut self, units: u64) {
         self.0 = self.0.saturating_sub(units);
     }
@@ -50,6 +57,9 @@ pub(crate) trait Racer {
     fn advance(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Step, Halt>;
 
     fn report(&self, stats: &mut Stats);
+
+    /// Is told of a solution that some search has found, before each turn.
+    fn hear(&mut self, _routes: &Routes) {}
 }
 
 /// What it proves when a search finishes.
@@ -85,10 +95,6 @@ impl<'a> Stage<'a> {
         };
         let complete = Self { problem, strictness, reach: Reach::Complete };
         (rules != Rules::FLOW_FREE).then_some(guess).into_iter().chain([complete])
-    }
-
-    pub fn propagates_far(&self) -> bool {
-        self.strictness == Strictness::Tight
     }
 }
 
@@ -268,6 +274,7 @@ impl<'a, 'b> Track<'a, 'b> {
         if runner.reach == Reach::Guess {
             self.guessed.fetch_add(units, Relaxed);
         }
+        self.seen.iter().take(1).for_each(|routes| runner.racer.hear(routes));
         let mut effort = Effort::new(units);
         while effort.left() > 0 {
             match runner.racer.advance(&mut effort, budget)? {

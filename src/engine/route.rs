@@ -16,7 +16,9 @@ const STEP: u64 = 16;
 pub(super) fn entrant<'a>(query: &Query<'a>) -> Option<Entrant<'a>> {
     let (graph, seed) = (query.problem.graph, query.settings.seed);
     let applies = !query.problem.rules.covers_board && query.goal != Goal::All;
-    applies.then(|| Entrant::new("routing", Reach::Luck, move |_| Ok(Box::new(Router::new(graph, seed)))).weighted(4))
+    let turns = if query.goal == Goal::One { 4 } else { 1 };
+    applies
+        .then(|| Entrant::new("routing", Reach::Luck, move |_| Ok(Box::new(Router::new(graph, seed)))).weighted(turns))
 }
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,9 @@ impl Heading {
     /// Row by row from the top left.
     pub const READING: Self = Self::ALL[0];
 
+    /// Row by row from the bottom left.
+    pub const UPWARD: Self = Self::ALL[1];
+
     /// The four that go by rows, then the four that go by columns.
     pub const ALL: [Self; 8] = {
         let mut all = [Self { from_bottom: false, from_right: false, by_columns: false }; 8];

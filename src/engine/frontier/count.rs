@@ -82,7 +82,14 @@ impl Job for Counting<'_> {
 }
 
 /// Keeps the successors that hash to shard `own` of `shards`, and posts the others.
-fn expand<S: State>(source: &Tally<S>, visit: &Visit, budget: &Budget, own: usize, shards: usize, target: &mut Shard<S>) -> Result<(), Undecided> {
+fn expand<S: State>(
+    source: &Tally<S>,
+    visit: &Visit,
+    budget: &Budget,
+    own: usize,
+    shards: usize,
+    target: &mut Shard<S>,
+) -> Result<(), Undecided> {
     let mut batch = Vec::with_capacity(2 * BATCH);
     for (start, states) in (0..).step_by(BATCH).zip(source.states().chunks(BATCH)) {
         if start % CHECK_EVERY == 0 {
@@ -103,14 +110,23 @@ fn expand<S: State>(source: &Tally<S>, visit: &Visit, budget: &Budget, own: usiz
     Ok(())
 }
 
-fn expand_in_parallel<S: State>(current: &[Tally<S>], visit: &Visit, budget: &Budget, next: &mut [Shard<S>]) -> Result<(), Undecided> {
+fn expand_in_parallel<S: State>(
+    current: &[Tally<S>],
+    visit: &Visit,
+    budget: &Budget,
+    next: &mut [Shard<S>],
+) -> Result<(), Undecided> {
     each_on_a_thread(next, |own, shard| expand(&current[own], visit, budget, own, current.len(), shard))?;
     let post: Vec<_> = next.iter_mut().map(|shard| std::mem::take(&mut shard.outboxes)).collect();
     each_on_a_thread(next, |own, shard| {
         let mut batch = Vec::with_capacity(BATCH);
         for letters in post.iter().map(|outboxes| &outboxes[own]) {
             for (start, states) in (0..).step_by(BATCH).zip(letters.states().chunks(BATCH)) {
-                batch.extend((start..).zip(states).map(|(origin, state)| Successor { state: state.clone(), hash: state.hash(), origin }));
+                batch.extend((start..).zip(states).map(|(origin, state)| Successor {
+                    state: state.clone(),
+                    hash: state.hash(),
+                    origin,
+                }));
                 shard.index.add(&mut shard.tally, &mut batch, letters);
             }
         }
@@ -120,12 +136,17 @@ fn expand_in_parallel<S: State>(current: &[Tally<S>], visit: &Visit, budget: &Bu
     Ok(())
 }
 
-fn each_on_a_thread<T: Send>(shards: &mut [T], work: impl Fn(usize, &mut T) -> Result<(), Undecided> + Sync) -> Result<(), Undecided> {
+fn each_on_a_thread<T: Send>(
+    shards: &mut [T],
+    work: impl Fn(usize, &mut T) -> Result<(), Undecided> + Sync,
+) -> Result<(), Undecided> {
     let work = &work;
     let (first, others) = shards.split_at_mut(1);
     thread::scope(|scope| {
         let threads: Vec<_> = (1..).zip(others).map(|(own, shard)| scope.spawn(move || work(own, shard))).collect();
         work(0, &mut first[0])?;
-        threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        threads
+            .into_iter()
+            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

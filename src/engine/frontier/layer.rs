@@ -114,7 +114,9 @@ impl Index {
         loop {
             match self.entries[slot as usize] {
                 0 => return Err((slot as usize, tag)),
-                entry if entry & !mask == tag && is_at((entry & mask) as usize - 1) => return Ok((entry & mask) as usize - 1),
+                entry if entry & !mask == tag && is_at((entry & mask) as usize - 1) => {
+                    return Ok((entry & mask) as usize - 1);
+                }
                 _ => slot = (slot + 1) & mask,
             }
         }

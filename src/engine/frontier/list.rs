@@ -23,7 +23,8 @@ pub(in crate::engine) fn entrant<'a>(query: &Query<'a>) -> Option<Entrant<'a>> {
         budget.reserve(graph.place_bound() * 600)?;
         Ok(dispatch(Plan::best(problem)?, Start { graph, capacity: DEAD_BYTES.min((budget.memory() / 8) as usize) }))
     };
-    let entrant = || Entrant::new("frontier", Reach::Complete, launch).after(100 * graph.place_bound() as u64).weighted(3);
+    let entrant =
+        || Entrant::new("frontier", Reach::Complete, launch).after(100 * graph.place_bound() as u64).weighted(3);
     (graph.width().min(graph.height()) <= MOST_WIDTH).then(entrant)
 }
 
@@ -38,7 +39,16 @@ impl<'a> Job for Start<'a> {
     fn run<S: State>(self, plan: Plan) -> Self::Output {
         let frames = vec![Frame { state: S::EMPTY, depth: 0, taken: 0, entered: None }];
         let dead = plan.visits.iter().map(|_| HashTable::new()).collect();
-        Box::new(Lister { graph: self.graph, plan, frames, dead, dead_bytes: 0, capacity: self.capacity, found: 0, states: 0 })
+        Box::new(Lister {
+            graph: self.graph,
+            plan,
+            frames,
+            dead,
+            dead_bytes: 0,
+            capacity: self.capacity,
+            found: 0,
+            states: 0,
+        })
     }
 }
 

@@ -54,10 +54,15 @@ impl Plan {
         let graph = problem.graph;
         let lateness = |heading: Heading| {
             let last_line = f64::from(if heading.by_columns { graph.width() } else { graph.height() } - 1);
-            let lines = graph.colors().flat_map(|color| graph.terminals(color)).map(|end| graph.line_and_offset(end, heading).0);
+            let lines = graph
+                .colors()
+                .flat_map(|color| graph.terminals(color))
+                .map(|end| graph.line_and_offset(end, heading).0);
             lines.map(f64::from).sum::<f64>() / last_line.max(1.0)
         };
-        let headings = Heading::ALL.into_iter().filter(|heading| !if heading.by_columns { heading.from_bottom } else { heading.from_right });
+        let headings = Heading::ALL
+            .into_iter()
+            .filter(|heading| !if heading.by_columns { heading.from_bottom } else { heading.from_right });
         let by_lateness = headings.sorted_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
         let plans = by_lateness.filter_map(|heading| Self::new(problem, heading));
         let too_wide = || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");

@@ -67,10 +67,7 @@ impl Backend for Batsat {
     }
 
     fn solve(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Answer, Halt> {
-        let paid = self.debt.min(effort.left());
-        self.debt -= paid;
-        effort.spend(paid);
-        if effort.left() == 0 {
+        if !effort.repay(&mut self.debt) {
             return Ok(Answer::Paused);
         }
         self.solver.cb_mut().conflicts_left = self.stint;

@@ -46,7 +46,7 @@ pub(super) fn entrant(stage: Stage, goal: Goal) -> Entrant {
         Ok(Box::new(Formula::new(stage, goal, backend, budget)?) as Box<dyn Racer>)
     };
     // Sweeps are nearly always faster at tight covering boards. Elsewhere, learning pays sooner.
-    let sweeps_excel = stage.propagates_far() && stage.problem.rules.covers_board;
+    let sweeps_excel = stage.strictness == Strictness::Tight && stage.problem.rules.covers_board;
     let (patience, turns) = if sweeps_excel { (4000, 2) } else { (400, 6) };
     Entrant::new("sat", stage.reach, launch).after(patience * stage.problem.graph.place_bound() as u64).weighted(turns)
 }
