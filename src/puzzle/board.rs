@@ -155,7 +155,11 @@ impl Board {
 
     /// The open side of `from` that leads to `to`.
     pub(crate) fn side_towards(&self, from: Cell, to: Cell) -> Option<Side> {
-        self.tiling.sides().find(|&side| self.step(from, side) == Some(to))
+        let change = (to.row.wrapping_sub(from.row) as i32, to.column.wrapping_sub(from.column) as i32);
+        match self.tiling.side_at(from.column, change) {
+            Some(side) => (self.is_open(from, side) && self.contains(to)).then_some(side),
+            None => self.tiling.sides().find(|&side| self.step(from, side) == Some(to)),
+        }
     }
 
     /// Whether the tile in `cell` lets a path cross `side`.

@@ -34,12 +34,13 @@ impl Tiling {
 }
 
 impl Graph {
+    #[inline(always)]
     pub fn corner(&self, place: Place, turn: Turn) -> Option<Corner> {
         let [first, second] = self.tiling().turn_sides(turn);
         let arms = [self.across(place, first)?, self.across(place, second)?];
         let inner = self.across(arms[0], second)?;
         let closes = self.across(arms[1], first) == Some(inner);
-        (closes && self.twin(inner).is_none()).then_some(Corner { arms, inner })
+        (closes && self.twin(inner).or(self.twin(place)).is_none()).then_some(Corner { arms, inner })
     }
 
     /// Whether moving a path from `place` to `inner` raises it. Around a warp it does not.

@@ -101,6 +101,17 @@ impl Tiling {
         }
     }
 
+    /// The side with this `offset`, if there is one.
+    pub fn side_at(self, column: u32, (down, right): (i32, i32)) -> Option<Side> {
+        const NONE: u8 = u8::MAX;
+        const SQUARE: [[u8; 3]; 3] = [[NONE, 3, NONE], [2, NONE, 0], [NONE, 1, NONE]];
+        const HEX: [[[u8; 3]; 3]; 2] =
+            [[[NONE, 5, NONE], [4, NONE, 0], [3, 2, 1]], [[4, 5, 0], [3, NONE, 1], [NONE, 2, NONE]]];
+        let table = if self == Self::Hex { &HEX[column as usize % 2] } else { &SQUARE };
+        let side = *table.get(down.wrapping_add(1) as usize)?.get(right.wrapping_add(1) as usize)?;
+        (side != NONE).then_some(Side(side))
+    }
+
     /// The lane that `side` of a bridge belongs to. Two sides of a hexagon belong to neither.
     pub fn axis(self, column: u32, side: Side) -> Option<Axis> {
         match self.offset(column, side) {

@@ -3,6 +3,8 @@
 //! Walls, holes, warps and hexagons only change which places are linked, so an engine that
 //! works on this graph handles all of them. Links are symmetric, and no two join the same places.
 
+use itertools::Itertools;
+
 use super::{Axis, Board, Cell, Color, Side, Tile, Tiling};
 
 /// A vertex of the graph. Cells come first, row by row; vertical lanes follow them.
@@ -56,33 +58,54 @@ impl Graph {
     pub fn new(board: &Board) -> Self {
         let tiling = board.tiling();
         let place = |cell| Place(board.index(cell) as u32);
-        let count = board.cell_count();
+        let role = |tile: &Tile| match *tile {
+            Tile::Hole => Role::Void,
+            Tile::Endpoint(color) => Role::Terminal(color),
+            Tile::Empty | Tile::Bridge => Role::Open,
+        };
         let mut graph = Self {
             tiling,
             width: board.width(),
             height: board.height(),
             has_warps: board.has_warps(),
-            roles: Vec::with_capacity(count),
-            cells: Vec::with_capacity(count),
-            links: Vec::with_capacity(count * usize::from(tiling.side_count())),
+            roles: board.tiles.iter().map(role).collect(),
+            cells: Vec::with_capacity(board.cell_count()),
+            links: Vec::new(),
             terminals: board.colors().map(|color| board.endpoints(color).map(place)).collect(),
         };
-        let mut bridges = Vec::new();
-        board.cells().for_each(|cell| {
-            graph.cells.push(cell);
-            graph.roles.push(match board.tile(cell) {
-                Tile::Hole => Role::Void,
-                Tile::Endpoint(color) => Role::Terminal(color),
-                Tile::Empty => Role::Open,
-                Tile::Bridge => {
-                    bridges.push(place(cell));
-                    Role::Open
-                }
-            });
-            graph.links.extend(tiling.sides().map(|side| board.step(cell, side).map_or(Place::NONE, place)));
-        });
-        bridges.into_iter().for_each(|bridge| graph.split_into_lanes(bridge));
+        for row in 0..board.height() {
+            graph.cells.extend((0..board.width()).map(|column| Cell::new(row, column)));
+        }
+        graph.links = match tiling {
+            Tiling::Square => graph.direct_links::<4>(board),
+            Tiling::Hex => graph.direct_links::<6>(board),
+        };
+        if graph.has_warps {
+            for (cell, side) in board.cells().cartesian_product(tiling.sides()) {
+                graph.set_link(place(cell), side, board.step(cell, side).map_or(Place::NONE, place));
+            }
+        }
+        board
+            .tiles
+            .iter()
+            .positions(|&tile| tile == Tile::Bridge)
+            .for_each(|index| graph.split_into_lanes(Place(index as u32)));
         graph
+    }
+
+    /// The links of each cell, right except through a warp. On a small board this is a good part
+    /// of the whole solve, so it is arithmetic on indices.
+    fn direct_links<const SIDES: usize>(&self, board: &Board) -> Vec<Place> {
+        let strides: [[i32; SIDES]; 2] = [0, 1].map(|column| {
+            let offsets = std::array::from_fn(|side| self.tiling.offset(column, Side(side as u8)));
+            offsets.map(|(down, right)| down * self.width as i32 + right)
+        });
+        let links = |(index, (cell, exits)): (usize, (&Cell, &u8))| -> [Place; SIDES] {
+            let across =
+                |side: usize| Place((index as u32).wrapping_add_signed(strides[cell.column as usize % 2][side]));
+            std::array::from_fn(|side| if exits >> side & 1 == 1 { across(side) } else { Place::NONE })
+        };
+        self.cells.iter().zip(&board.exits).enumerate().map(links).collect_vec().into_flattened()
     }
 
     /// Moves the vertical links of `bridge` to a new place.
@@ -221,6 +244,11 @@ impl Graph {
 
     pub fn across(&self, place: Place, side: Side) -> Option<Place> {
         Some(self.links[self.slot(place, side)]).filter(|&next| next != Place::NONE)
+    }
+
+    /// For each place, what lies across each side; where nothing does, a number past every place.
+    pub fn link_table(&self) -> &[Place] {
+        &self.links
     }
 
     pub fn neighbors(&self, place: Place) -> impl Iterator<Item = Place> + Clone {

@@ -18,7 +18,9 @@ pub(crate) fn write_cells<'a>(board: &Board, out: &mut String, text_of: impl Fn(
             if is_spaced && column > 0 {
                 out.push(' ');
             }
-            text_of(Cell::new(row, column)).chars().for_each(|character| out.push(character));
+            let text = text_of(Cell::new(row, column));
+            // One byte is the usual case, and copying a string costs a call.
+            if let &[byte] = text.as_bytes() { out.push(char::from(byte & 0x7F)) } else { out.push_str(text) }
         }
         out.push('\n');
     }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -18,10 +18,8 @@ use crate::cli::table::{Table, TableFormat};
 use crate::cli::{Failure, Outcome, Status};
 use crate::engine::Engine;
 use crate::process::Program;
-use crate::puzzle::{Board, Rules};
-use crate::tasks::cross_check::{
-    self, Comparison, Contestant, Feature, Outcome as Verdict, Reference, random_board, shrink,
-};
+use crate::puzzle::{Board, Feature, Rules, random_board};
+use crate::tasks::cross_check::{self, Comparison, Contestant, Outcome as Verdict, Reference, shrink};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const DEFAULT_LIMIT: usize = 10_000;
@@ -88,8 +86,7 @@ impl CrossCheck {
     }
 
     fn on_random_boards(&self, count: usize, checks: &[cross_check::CrossCheck], shared: &Shared) -> Outcome {
-        let usual =
-            if self.against.is_empty() { Feature::value_variants() } else { &[Feature::Plain, Feature::Bridges] };
+        let usual = if self.against.is_empty() { &Feature::ALL[..] } else { &[Feature::Plain, Feature::Bridges] };
         let features = self.kinds.as_deref().unwrap_or(usual);
         let first_seed = Rng::with_seed(shared.seed()).u64(..);
         let tallies = Mutex::new(Vec::<(Contestant, Tally)>::new());

@@ -49,7 +49,7 @@ impl State {
             mate: graph.terminal_color(Place(place)).map_or(place, |color| COLORED | color.0),
         };
         let nodes: Vec<Node> = (0..).zip(starts).map(node).collect();
-        let mut trail = vec![(0, Node::default()); 2 * nodes.len() + HEADROOM];
+        let mut trail = vec![(0, Node::default()); (5 * nodes.len()).min(nodes.len() + 4096) + HEADROOM];
         let mut length = 0;
         for (place, &node) in (0..).zip(&nodes) {
             trail[length] = (place, node);

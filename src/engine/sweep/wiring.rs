@@ -1,7 +1,9 @@
 //! The part of a sweep that never changes: which place each fact bears on.
 
 use super::shapes::{BLOCKS, Facts, Shapes, TURNS, Tables, UNUSED, USED};
-use crate::puzzle::{Graph, Place, Problem, Role, Side, Strictness, Tiling};
+use std::ops::Range;
+
+use crate::puzzle::{Corner, Graph, Place, Problem, Role, Side, Strictness, Tiling, Turn};
 
 pub(super) struct Wiring<'a> {
     pub problem: Problem<'a>,
@@ -10,8 +12,8 @@ pub(super) struct Wiring<'a> {
     /// Whether the ends of partial paths look two steps ahead, which pays only once a search is long.
     pub looks_ahead: bool,
     half: u32,
-    /// For each place: its neighbours, the insides of its turns, and the turns it is inside of.
-    targets: Vec<u32>,
+    /// For each place: its neighbours, then the places inside its turns.
+    targets: Vec<Place>,
     stride: usize,
     column: [u8; 32],
 }
@@ -25,66 +27,97 @@ pub(super) struct Start {
 
 impl<'a> Wiring<'a> {
     pub fn new(problem: Problem<'a>, strictness: Strictness) -> (Self, Vec<Start>) {
-        let (graph, tiling) = (problem.graph, problem.graph.tiling());
-        let tight = strictness == Strictness::Tight;
-        let sides = usize::from(tiling.side_count());
+        // Setting up is a good part of a small solve, and it is faster when the tiling is a constant.
+        match problem.graph.tiling() {
+            Tiling::Square => Self::on::<4>(Tiling::Square, problem, strictness),
+            Tiling::Hex => Self::on::<6>(Tiling::Hex, problem, strictness),
+        }
+    }
+
+    #[inline(always)]
+    fn on<const SIDES: usize>(tiling: Tiling, problem: Problem<'a>, strictness: Strictness) -> (Self, Vec<Start>) {
+        let (graph, tight) = (problem.graph, strictness == Strictness::Tight);
+        let column = |fact: usize| match (fact as u32 / 8 * 8, fact % 8) {
+            (TURNS, side) => SIDES + side,
+            (BLOCKS, side) => SIDES + (side + SIDES / 2) % SIDES,
+            (_, side) => side,
+        };
         let mut wiring = Self {
             problem,
             tables: Tables::of(tiling, tight),
             no_zigzag: tight || problem.rules.no_zigzag,
             looks_ahead: false,
-            half: sides as u32 / 2,
-            targets: vec![0; 3 * sides * graph.place_bound()],
-            stride: 3 * sides,
-            column: std::array::from_fn(|fact| ((fact / 8).saturating_sub(1) * sides + fact % 8) as u8),
+            half: SIDES as u32 / 2,
+            targets: Vec::new(),
+            stride: 2 * SIDES,
+            column: std::array::from_fn(|fact| column(fact) as u8),
         };
-        let mut starts = vec![Start { shapes: wiring.tables.unused, watched: 0 }; graph.place_bound()];
-        let flips_matter = tight && !problem.rules.covers_board && graph.has_warps();
-        for place in graph.places() {
-            let mut open = 0;
-            for side in tiling.sides() {
-                if let Some(next) = graph.across(place, side) {
-                    open |= side.bit();
-                    wiring.connect(place, USED, side, next);
+        let links = graph.link_table().as_chunks::<SIDES>().0;
+        let mut targets: Vec<[[Place; SIDES]; 2]> = links.iter().map(|&neighbors| [neighbors; 2]).collect();
+        let start = |(index, neighbors): (usize, &[Place; SIDES])| {
+            let open = (0..SIDES).fold(0, |open, side| open | u8::from(neighbors[side].index() < links.len()) << side);
+            Start {
+                shapes: wiring.shapes_of(Place(index as u32), open),
+                watched: Facts::from(open) * (1 << USED | 1 << UNUSED),
+            }
+        };
+        let mut starts: Vec<Start> = links.iter().enumerate().map(start).collect();
+        if wiring.no_zigzag {
+            let flips_matter = tight && !problem.rules.covers_board && graph.has_warps();
+            let mut connect = |outer: Place, side: usize, inner: Place| {
+                if !flips_matter || !tiling.points_up(Turn(Side(side as u8))) || graph.rises(outer, inner) {
+                    starts[outer.index()].watched |= 1 << (TURNS + side as u32);
+                    starts[inner.index()].watched |= 1 << (BLOCKS + side as u32);
+                }
+                targets[outer.index()][1][side] = inner;
+            };
+            // Each cycle of four serves the turns at two of its places, or on squares, at all.
+            for place in graph.places() {
+                for side in 0..if SIDES == 4 { 1 } else { 3 } {
+                    let Some(Corner { arms, inner }) = graph.corner(place, Turn(Side(side as u8))) else { continue };
+                    connect(place, side, inner);
+                    connect(inner, side + SIDES / 2, place);
+                    if SIDES == 4 {
+                        connect(arms[0], 1, arms[1]);
+                        connect(arms[1], 3, arms[0]);
+                    }
                 }
             }
-            let start = &mut starts[place.index()];
-            start.watched |= Facts::from(open) << USED | Facts::from(open) << UNUSED;
-            start.shapes = wiring.shapes_of(place, open);
-            if !wiring.no_zigzag || graph.terminal_color(place).is_some() {
-                continue;
-            }
-            for turn in tiling.turns() {
-                let Some(corner) = graph.corner(place, turn) else { continue };
-                if !flips_matter || !tiling.points_up(turn) || graph.rises(place, corner.inner) {
-                    starts[place.index()].watched |= wiring.connect(place, TURNS, turn.0, corner.inner);
-                    starts[corner.inner.index()].watched |= wiring.connect(corner.inner, BLOCKS, turn.0, place);
-                }
-            }
+            let (down, up) = (0..SIDES / 2, SIDES / 2..SIDES);
+            (0..starts.len())
+                .for_each(|place| wiring.rule_out_turns(place, up.clone(), &targets[place][1], &mut starts));
+            (0..starts.len())
+                .rev()
+                .for_each(|place| wiring.rule_out_turns(place, down.clone(), &targets[place][1], &mut starts));
         }
+        wiring.targets = targets.into_flattened().into_flattened();
         (wiring, starts)
     }
 
-    fn connect(&mut self, place: Place, kind: u32, side: Side, target: Place) -> Facts {
-        let fact = kind + u32::from(side.0);
-        let slot = place.index() * self.stride + usize::from(self.column[fact as usize]);
-        self.targets[slot] = target.0;
-        1 << fact
+    /// Propagation would find these too, but a pass along the diagonals finds them faster.
+    #[inline(always)]
+    fn rule_out_turns(&self, place: usize, sides: Range<usize>, inners: &[Place], starts: &mut [Start]) {
+        for side in sides {
+            if starts[place].watched >> (TURNS + side as u32) & 1 == 1 {
+                let (fact, inner) = (BLOCKS + side as u32, &mut starts[inners[side].index()]);
+                let blocks = inner.shapes & self.tables.consequence[TURNS as usize + side] == 0;
+                inner.watched &= !(Facts::from(blocks) << fact);
+                starts[place].shapes &= if blocks { self.tables.consequence[fact as usize] } else { Shapes::MAX };
+            }
+        }
     }
 
+    #[inline(always)]
     fn shapes_of(&self, place: Place, open: u8) -> Shapes {
         let (graph, tables) = (self.problem.graph, self.tables);
         let used = if let Role::Terminal(_) = graph.role(place) { tables.ends } else { tables.throughs };
         let unused = if self.problem.must_use(place) { 0 } else { tables.unused };
-        let sharp = if self.no_zigzag { self.sharp_turns(graph, place) } else { 0 };
+        let sharp = if self.no_zigzag && graph.tiling() == Tiling::Hex { self.sharp_turns(graph, place) } else { 0 };
         (used | unused) & tables.within[usize::from(open)] & !sharp
     }
 
     /// The turns of a hexagon whose two arms touch.
     fn sharp_turns(&self, graph: &Graph, place: Place) -> Shapes {
-        if graph.tiling() != Tiling::Hex {
-            return 0;
-        }
         let sharp = |side: Side| {
             let next = Tiling::Hex.rotated(side, 1);
             let touch = graph.are_linked(graph.across(place, side)?, graph.across(place, next)?);
@@ -99,6 +132,6 @@ impl<'a> Wiring<'a> {
 
     /// The place that `fact` about `place` bears on.
     pub fn target(&self, place: u32, fact: u32) -> u32 {
-        self.targets[place as usize * self.stride + usize::from(self.column[fact as usize % 32])]
+        self.targets[place as usize * self.stride + usize::from(self.column[fact as usize % 32])].0
     }
 }

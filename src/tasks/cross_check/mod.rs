@@ -1,7 +1,6 @@
 //! Runs several solvers on one board and compares what they find.
 
 mod outsider;
-mod random;
 mod shrink;
 
 use std::fmt;
@@ -9,7 +8,6 @@ use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-pub(crate) use random::{Feature, random_board};
 pub(crate) use shrink::shrink;
 
 use super::verify::Finding;

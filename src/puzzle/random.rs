@@ -3,10 +3,11 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::puzzle::{Blueprint, Board, Cell, Graph, Place, Tiling};
+use super::{Blueprint, Board, Cell, Graph, Place, Tiling};
 
 /// What a random board may have besides endpoints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Feature {
     /// Nothing.
     Plain,
@@ -15,6 +16,10 @@ pub(crate) enum Feature {
     Holes,
     Warps,
     Hexes,
+}
+
+impl Feature {
+    pub const ALL: [Self; 6] = [Self::Plain, Self::Bridges, Self::Walls, Self::Holes, Self::Warps, Self::Hexes];
 }
 
 pub(crate) fn random_board(random: &mut Rng, features: &[Feature]) -> Board {
