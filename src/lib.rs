@@ -5,7 +5,7 @@
 //! use flowsat::{Board, Drawing, Format, Rules, Solver};
 //!
 //! let board: Board = "....CA\n.C#...\n.B..#.\nA....B".parse()?;
-//! let solution = Solver::new(Rules::FLOW_FREE).solve(&board)?.expect("it has a solution");
+//! let solution = Solver::new(Rules::default().covering(true)).solve(&board)?.expect("it has a solution");
 //! let grid = Drawing::new(&board).with(&solution).render(Format::Grid)?;
 //! assert_eq!(grid, b"BBBCCA\nBC#CAA\nBBBB#B\nAAAAAB\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -33,6 +33,9 @@
 #[doc(hidden)]
 pub mod cli;
 mod engine;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod process;
 mod puzzle;
 mod read;

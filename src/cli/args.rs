@@ -40,8 +40,8 @@ pub(super) struct Shared {
     /// Print each puzzle's engine, time and counters to standard error
     #[arg(long, global = true, help_heading = "Running")]
     pub stats: bool,
-    /// Read puzzles in this format instead of going by their content
-    #[arg(long, value_name = "FORMAT", global = true, hide_short_help = true, help_heading = "Running")]
+    /// Read as plain, sized, native, levels, puzzlink or contest
+    #[arg(long, value_name = "FORMAT", global = true, hide_possible_values = true, help_heading = "Running")]
     pub from: Option<PuzzleFormat>,
 }
 

@@ -11,7 +11,7 @@ mod table;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{ArgAction, CommandFactory, Parser};
 
 use commands::Command;
 use status::{Failure, Status};
@@ -31,7 +31,7 @@ Exit status: 0 yes, 1 no, 2 bad input, 3 not decided, 4 disagreement or failed c
 /// Solve, count, check and generate Flow Free, Flow Free Bridges and Numberlink puzzles.
 #[derive(Parser)]
 #[command(name = "flowsat", version, after_help = EXAMPLES, subcommand_negates_reqs = true, arg_required_else_help = true)]
-#[command(max_term_width = 100)]
+#[command(max_term_width = 110, disable_help_flag = true, disable_version_flag = true)]
 #[command(override_usage = "flowsat [OPTIONS] <FILE>...\n       flowsat <COMMAND> [OPTIONS] ...")]
 struct Cli {
     #[command(subcommand)]
@@ -40,6 +40,12 @@ struct Cli {
     solve: commands::Solve,
     #[command(flatten)]
     shared: args::Shared,
+    /// Print help
+    #[arg(long, short, action = ArgAction::HelpShort, global = true, help_heading = "Running")]
+    help: Option<bool>,
+    /// Print the version
+    #[arg(long, short = 'V', action = ArgAction::Version, help_heading = "Running")]
+    version: Option<bool>,
 }
 
 /// Runs the program on the process's arguments.

@@ -74,7 +74,8 @@ impl<'a> Search<'a> {
         } else {
             let mut steps: Vec<Place> = graph.neighbors(place).filter(|&next| self.may_enter(color, next)).collect();
             if steps.len() > 1 {
-                let reachable = self.flood(target)?;
+                self.spend(graph.place_bound())?;
+                let reachable = self.flood(target, |next| self.may_enter(color, next));
                 steps.retain(|next| reachable[next.index()]);
                 steps.sort_by_key(|&next| graph.distance(next, target));
             }
@@ -87,15 +88,16 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Whether the path of `color` may still use `place`, next or later.
     fn may_enter(&self, color: Color, place: Place) -> bool {
         let graph = self.problem.graph;
         let is_own = |other: Place| self.owner[other.index()] == Some(color);
-        let would_touch =
-            self.problem.rules.no_zigzag && graph.neighbors(place).filter(|&next| is_own(next)).count() > 1;
+        let head = self.routes[color.index()].last();
+        let would_touch = || graph.neighbors(place).any(|next| is_own(next) && Some(&next) != head);
         self.owner[place.index()].is_none()
             && graph.terminal_color(place).is_none_or(|owner| owner == color)
             && !graph.twin(place).is_some_and(is_own)
-            && !would_touch
+            && !(self.problem.rules.no_zigzag && would_touch())
     }
 
     /// Whether each colour still to come can join its ends, and between them reach all that must
@@ -105,7 +107,8 @@ impl<'a> Search<'a> {
         let mut coverable: Vec<bool> = self.owner.iter().map(Option::is_some).collect();
         for color in graph.colors().skip(done) {
             let [start, target] = graph.terminals(color);
-            let reachable = self.flood(target)?;
+            self.spend(graph.place_bound())?;
+            let reachable = self.flood(target, |next| self.owner[next.index()].is_none());
             if !reachable[start.index()] {
                 return Ok(false);
             }
@@ -114,22 +117,20 @@ impl<'a> Search<'a> {
         Ok(graph.places().all(|place| coverable[place.index()] || !self.problem.must_use(place)))
     }
 
-    /// The places that can be reached from the terminal `source` without passing a path or a terminal.
-    fn flood(&mut self, source: Place) -> Result<Vec<bool>, Halt> {
+    /// The places that can be reached from the terminal `source` over free places, passing no terminal.
+    fn flood(&self, source: Place, is_free: impl Fn(Place) -> bool) -> Vec<bool> {
         let graph = self.problem.graph;
-        self.spend(graph.place_bound())?;
         let mut reached = vec![false; graph.place_bound()];
-        reached[source.index()] = true;
         let mut stack = vec![source];
         while let Some(place) = stack.pop() {
-            for next in graph.neighbors(place) {
-                if !reached[next.index()] && self.owner[next.index()].is_none() {
-                    reached[next.index()] = true;
-                    stack.extend(graph.terminal_color(next).is_none().then_some(next));
+            if !reached[place.index()] && is_free(place) {
+                reached[place.index()] = true;
+                if place == source || graph.terminal_color(place).is_none() {
+                    stack.extend(graph.neighbors(place).filter(|next| !reached[next.index()]));
                 }
             }
         }
-        Ok(reached)
+        reached
     }
 
     fn spend(&mut self, work: usize) -> Result<(), Halt> {

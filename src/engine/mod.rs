@@ -14,6 +14,8 @@ mod route;
 mod sat;
 mod stats;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::path::PathBuf;

@@ -65,8 +65,8 @@ impl fmt::Display for Rules {
 pub(crate) enum Strictness {
     /// All of them.
     Exact,
-    /// The normal ones: those with no zigzag, and no turn that could flip upward into an unused
-    /// place. Without cover, every solution shrinks to a normal one.
+    /// With cover, those with no U-turn. Without, the normal ones: those with no zigzag, and no
+    /// turn that could flip upward into an unused place. Every solution shrinks to a normal one.
     Tight,
 }
 

@@ -36,6 +36,13 @@ fn is_comment(line: &str) -> bool {
     ["#", "//", "```"].iter().any(|opening| line.starts_with(opening))
 }
 
+/// In a row with spaces, as a rule, no letter or digit follows another.
+fn words_run_together(line: &str) -> bool {
+    line.chars()
+        .tuple_windows()
+        .any(|(a, b)| a.is_alphanumeric() && b.is_alphanumeric() && (a.is_alphabetic() || b.is_alphabetic()))
+}
+
 fn is_rule(line: &str) -> bool {
     line.len() > 2 && line.starts_with(['=', '-', '~', '*']) && line.chars().all_equal()
 }
@@ -72,6 +79,8 @@ pub(super) fn remarks(lines: &[Line]) -> Vec<bool> {
         let line = line.trim();
         if line.is_empty() || is_sparse(line, empty) {
             false
+        } else if is_comment(line) && !completes_pairs(line) && line.contains(' ') && words_run_together(line) {
+            true
         } else if is_sentence(line) || (is_rule(line) && line.starts_with('=')) {
             true
         } else {

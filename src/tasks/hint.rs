@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::verify::{Claim, Piece};
 use super::{Run, SolveError};
 use crate::engine::{Goal, Halt};
-use crate::puzzle::{Color, Fault, FaultKind, Graph, Problem, Rules, Solution, check_paths};
+use crate::puzzle::{Cell, Color, Fault, FaultKind, Graph, Problem, Rules, Solution, check_paths};
 
 pub(crate) enum Hint {
     /// The finished paths that were played, and one more unless they are the whole solution.
@@ -17,18 +17,16 @@ pub(crate) enum Hint {
     TakeBack(Vec<Color>),
     /// What was played breaks a rule already.
     Illegal(Vec<Fault>),
+    /// A grid does not show which way an unfinished path goes from this cell.
+    Ambiguous(Cell),
     Unsolvable,
 }
 
 impl Run<'_> {
-    /// The paths in a partly played board, each from an endpoint, or what is wrong with them.
-    fn played_pieces(&self, claim: &Claim) -> Result<Vec<Piece>, Vec<Fault>> {
-        let (mut pieces, mut faults) = match claim {
-            Claim::Pieces(pieces, faults) => (pieces.clone(), faults.clone()),
-            Claim::Colors(coloring) => coloring.trace(self.board),
-            Claim::Unreadable(_) => Default::default(),
-        };
-        for piece in &mut pieces {
+    /// Turns each piece to start at an endpoint, and finds the rules that they break already.
+    fn faults_in_play(&self, pieces: &mut [Piece]) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for piece in &mut *pieces {
             let ends = self.board.endpoints(piece.color);
             if !ends.contains(&piece.cells[0]) {
                 piece.cells.reverse();
@@ -42,15 +40,24 @@ impl Run<'_> {
         let broken =
             check_paths(self.board, Rules::NUMBERLINK, pieces.iter().map(|piece| (piece.color, &piece.cells[..])));
         faults.extend(broken.into_iter().filter(|fault| fault.kind != FaultKind::NotJoined));
-        if faults.is_empty() { Ok(pieces) } else { Err(faults) }
+        faults
     }
 
     pub fn hint(&mut self, played: Option<&Claim>, wanted: Option<Color>) -> Result<Hint, SolveError> {
-        let pieces = match played.map(|claim| self.played_pieces(claim)) {
-            Some(Err(faults)) => return Ok(Hint::Illegal(faults)),
-            Some(Ok(pieces)) => pieces,
-            None => Vec::new(),
+        let (mut pieces, mut faults) = match played {
+            Some(Claim::Pieces(pieces, faults)) => (pieces.clone(), faults.clone()),
+            Some(Claim::Colors(coloring)) => self.trace_coloring(coloring)?,
+            Some(Claim::Unreadable(_)) | None => Default::default(),
         };
+        if let (Some(Claim::Colors(_)), Some(fork)) =
+            (played, faults.iter().find(|fault| fault.kind == FaultKind::Branches))
+        {
+            return Ok(Hint::Ambiguous(fork.cell));
+        }
+        faults.extend(self.faults_in_play(&mut pieces));
+        if !faults.is_empty() {
+            return Ok(Hint::Illegal(faults));
+        }
         let Some(solution) = self.complete(&pieces)? else { return self.take_back(&pieces) };
         let is_done = |color: Color| {
             pieces.iter().any(|piece| piece.color == color && piece.cells.len() == solution.path(color).len())

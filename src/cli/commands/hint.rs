@@ -41,6 +41,12 @@ impl Hint {
             let wanted = args::color(board, self.one_color.as_deref())?;
             Ok(match solver.start(board).hint(played.as_ref(), wanted)? {
                 Advice::Unsolvable => printer.nothing("No Solutions"),
+                Advice::Ambiguous(cell) => {
+                    let why = format!(
+                        "the played grid does not show which way the path goes at {cell}; give it as art or JSON"
+                    );
+                    return Err(Failure::usage(why).into());
+                }
                 Advice::Reveal { shown, revealed } => {
                     printer.answer(&shown);
                     let label = revealed.map(|color| board.label(color));
@@ -72,9 +78,6 @@ fn read_played(path: &Path, board: &Board) -> Result<Claim, Failure> {
     match Output::new(&input::text(path)?).report(board, true).claims.pop() {
         None => refuse("found no drawing of this board; copy the puzzle's grid and fill in each path's label"),
         Some(Claim::Unreadable(why)) => refuse(&why),
-        Some(Claim::Colors(coloring)) if coloring.is_ambiguous(board) => {
-            refuse("a path runs beside itself, so the grid does not show which way it goes; give it as art or JSON")
-        }
         Some(claim) => Ok(claim),
     }
 }

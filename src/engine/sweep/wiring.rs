@@ -8,6 +8,7 @@ use crate::puzzle::{Corner, Graph, Place, Problem, Role, Side, Strictness, Tilin
 pub(super) struct Wiring<'a> {
     pub problem: Problem<'a>,
     pub tables: &'static Tables,
+    /// Whether a path may be assumed never to touch itself. A tight covering one may, far apart.
     pub no_zigzag: bool,
     /// Whether the ends of partial paths look two steps ahead, which pays only once a search is long.
     pub looks_ahead: bool,
@@ -37,6 +38,7 @@ impl<'a> Wiring<'a> {
     #[inline(always)]
     fn on<const SIDES: usize>(tiling: Tiling, problem: Problem<'a>, strictness: Strictness) -> (Self, Vec<Start>) {
         let (graph, tight) = (problem.graph, strictness == Strictness::Tight);
+        let no_u_turns = tight || problem.rules.no_zigzag;
         let column = |fact: usize| match (fact as u32 / 8 * 8, fact % 8) {
             (TURNS, side) => SIDES + side,
             (BLOCKS, side) => SIDES + (side + SIDES / 2) % SIDES,
@@ -45,7 +47,7 @@ impl<'a> Wiring<'a> {
         let mut wiring = Self {
             problem,
             tables: Tables::of(tiling, tight),
-            no_zigzag: tight || problem.rules.no_zigzag,
+            no_zigzag: problem.rules.no_zigzag || (tight && !problem.rules.covers_board),
             looks_ahead: false,
             half: SIDES as u32 / 2,
             targets: Vec::new(),
@@ -57,12 +59,12 @@ impl<'a> Wiring<'a> {
         let start = |(index, neighbors): (usize, &[Place; SIDES])| {
             let open = (0..SIDES).fold(0, |open, side| open | u8::from(neighbors[side].index() < links.len()) << side);
             Start {
-                shapes: wiring.shapes_of(Place(index as u32), open),
+                shapes: wiring.shapes_of(Place(index as u32), open, no_u_turns),
                 watched: Facts::from(open) * (1 << USED | 1 << UNUSED),
             }
         };
         let mut starts: Vec<Start> = links.iter().enumerate().map(start).collect();
-        if wiring.no_zigzag {
+        if no_u_turns {
             let flips_matter = tight && !problem.rules.covers_board && graph.has_warps();
             let mut connect = |outer: Place, side: usize, inner: Place| {
                 if !flips_matter || !tiling.points_up(Turn(Side(side as u8))) || graph.rises(outer, inner) {
@@ -108,11 +110,11 @@ impl<'a> Wiring<'a> {
     }
 
     #[inline(always)]
-    fn shapes_of(&self, place: Place, open: u8) -> Shapes {
+    fn shapes_of(&self, place: Place, open: u8, no_u_turns: bool) -> Shapes {
         let (graph, tables) = (self.problem.graph, self.tables);
         let used = if let Role::Terminal(_) = graph.role(place) { tables.ends } else { tables.throughs };
         let unused = if self.problem.must_use(place) { 0 } else { tables.unused };
-        let sharp = if self.no_zigzag && graph.tiling() == Tiling::Hex { self.sharp_turns(graph, place) } else { 0 };
+        let sharp = if no_u_turns && graph.tiling() == Tiling::Hex { self.sharp_turns(graph, place) } else { 0 };
         (used | unused) & tables.within[usize::from(open)] & !sharp
     }
 

@@ -51,6 +51,6 @@ impl fmt::Display for Difficulty {
             Grade::Medium => "medium",
             Grade::Hard => "hard",
         };
-        write!(f, "{grade} ({} guesses)", self.0)
+        write!(f, "{grade} (guesses: {})", self.0)
     }
 }

@@ -96,7 +96,7 @@ impl Solver {
     /// A puzzle with exactly one solution under this solver's rules. The request must have passed its check.
     pub(crate) fn generate(&self, request: &Request, seed: u64) -> Result<(Board, Difficulty), SolveError> {
         let mut generator = Generator { solver: self, request, budget: self.budget(), random: Rng::with_seed(seed) };
-        let fewest = request.places().isqrt().min(request.places() / request.shortest());
+        let fewest = (request.places().isqrt() * 5 / 6).max(2).min(request.places() / request.shortest());
         // A large board takes long to cut up, and a failure there says more.
         let attempts = (ATTEMPTS * 100 / request.cells()).clamp(ATTEMPTS / 10, ATTEMPTS * 5);
         for attempt in 0..attempts {

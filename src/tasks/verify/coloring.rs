@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::sketch::{Piece, Sketch};
 use crate::engine::{Engine, Goal, Halt};
 use crate::puzzle::{
-    Board, Cell, Color, Fault, FaultKind, Graph, Place, Problem, Side, Solution, Tile, check_some_paths,
+    Board, Cell, Color, Fault, FaultKind, Graph, Place, Problem, Rules, Side, Solution, Tile, check_some_paths,
 };
 use crate::tasks::{Run, SolveError, Subject};
 
@@ -46,6 +47,20 @@ impl Coloring {
             step(at, exit.filter(|_| board.tile(at) == Tile::Bridge && at != start)?)
         };
         std::iter::successors(step(start, side), onward).collect()
+    }
+
+    /// The graph of the coloured cells, with links only between like colours, and each place's colour.
+    fn graph(&self, board: &Board) -> (Graph, Vec<Option<Color>>) {
+        let mut graph = Graph::new(board);
+        let colors = self.of_places(board, &graph);
+        for place in graph.places().collect_vec() {
+            let own = colors[place.index()];
+            graph.retain_links(place, |next| own.is_some() && colors[next.index()] == own);
+            if own.is_none() && graph.twin(place).is_none() {
+                graph.remove(place);
+            }
+        }
+        (graph, colors)
     }
 
     /// The colour of each place. A lane has the colour that lies at both its ends.
@@ -95,54 +110,71 @@ impl Run<'_> {
     fn faults_of_coloring(&self, coloring: &Coloring, only: Option<Color>) -> Result<Vec<Fault>, SolveError> {
         let board = self.board;
         let rules = self.rules.covering(self.rules.covers_board && only.is_none());
-        let mut graph = Graph::new(board);
-        let colors = coloring.of_places(board, &graph);
-        for place in graph.places().collect_vec() {
-            graph.retain_links(place, |next| {
-                colors[place.index()].is_some() && colors[next.index()] == colors[place.index()]
-            });
-            if colors[place.index()].is_none() && graph.twin(place).is_none() {
-                graph.remove(place);
-            }
-        }
-        let whole = graph.clone();
-        only.into_iter().for_each(|only| graph.retain_colors(&[only]));
-        let unused = whole
-            .places()
-            .chain(board.cells().map(|cell| whole.place(cell)))
-            .filter(|place| colors[place.index()].is_none());
-        let gaps = unused.filter(|_| rules.covers_board).map(|place| whole.cell(place)).sorted().dedup();
-        let mut faults = gaps
-            .filter_map(|cell| match board.tile(cell) {
-                Tile::Hole => None,
-                Tile::Bridge => Some(Fault::new(FaultKind::UncoveredLane, cell, None)),
-                _ => Some(Fault::new(FaultKind::UncoveredCell, cell, None)),
-            })
-            .collect_vec();
-        let optional_lanes = !rules.covers_board || !faults.is_empty();
-        let mut run = Run { engine: Engine::Auto, ..self.under(rules) };
-        let mut realize = |no_zigzag| {
-            let problem =
-                Problem { graph: &graph, rules: rules.covering(true).without_zigzags(no_zigzag), optional_lanes };
-            let mut found = None;
-            let listing = run.search_routes(problem, Goal::One, &mut |routes| {
-                found = Some(Solution::from_routes(&graph, &routes));
-                Err(Halt::Enough)
-            });
-            listing.map(|_| {
-                found
-                    .map(|found| only.map_or(found.clone(), |only| Solution::single(board, only, found.path(Color(0)))))
-            })
+        let (graph, colors) = coloring.graph(board);
+        let is_gap = |place: &Place| rules.covers_board && colors[place.index()].is_none();
+        let gaps = (0..colors.len() as u32).map(Place).filter(is_gap).map(|place| graph.cell(place)).sorted().dedup();
+        let uncovered = |cell| match board.tile(cell) {
+            Tile::Hole => None,
+            Tile::Bridge => Some(Fault::new(FaultKind::UncoveredLane, cell, None)),
+            _ => Some(Fault::new(FaultKind::UncoveredCell, cell, None)),
         };
-        let realized = match realize(rules.no_zigzag)? {
-            None if rules.no_zigzag => realize(false)?,
+        let gaps = gaps.filter_map(uncovered).collect_vec();
+        let problem = Problem {
+            graph: &graph,
+            rules: rules.covering(true),
+            optional_lanes: !rules.covers_board || !gaps.is_empty(),
+        };
+        let realized = match self.realize(problem, only)? {
+            None if rules.no_zigzag => self.realize(problem.with_rules(problem.rules.without_zigzags(false)), only)?,
             realized => realized,
         };
-        match realized {
-            Some(solution) => faults = check_some_paths(board, rules, &solution).into_iter().chain(faults).collect(),
-            None => faults.insert(0, diagnose(board, &whole, &colors, only)),
+        let broken = realized.map_or_else(
+            || vec![diagnose(board, &graph, &colors, only)],
+            |solution| check_some_paths(board, rules, &solution),
+        );
+        Ok([broken, gaps].concat())
+    }
+
+    /// A solution of `problem`, or with `only`, that colour's path. The caller checks it.
+    fn realize(&self, problem: Problem, only: Option<Color>) -> Result<Option<Solution>, SolveError> {
+        let mut graph = problem.graph.clone();
+        only.into_iter().for_each(|only| graph.retain_colors(&[only]));
+        let mut found = None;
+        Run { engine: Engine::Auto, ..self.under(problem.rules) }.search_routes(
+            Problem { graph: &graph, ..problem },
+            Goal::One,
+            &mut |routes| {
+                let solution = Solution::from_routes(&graph, &routes);
+                found = Some(
+                    only.map(|only| Solution::single(self.board, only, solution.path(Color(0)))).unwrap_or(solution),
+                );
+                Err(Halt::Enough)
+            },
+        )?;
+        Ok(found)
+    }
+
+    /// The paths in a partly coloured grid: for each colour, one through all its cells if there
+    /// is one, and otherwise whatever leads from its endpoints.
+    pub fn trace_coloring(&self, coloring: &Coloring) -> Result<(Vec<Piece>, Vec<Fault>), SolveError> {
+        let board = self.board;
+        let (mut pieces, mut faults) = (Vec::new(), Vec::new());
+        for color in coloring.path_cells(board).map(|(_, color)| color).sorted().dedup() {
+            let keep = |(cell, shown): (Cell, &Option<Color>)| {
+                shown.filter(|&shown| shown == color || board.tile(cell) != Tile::Empty)
+            };
+            let alone = Coloring(board.cells().zip(&coloring.0).map(keep).collect());
+            let problem =
+                Problem { graph: &alone.graph(board).0, rules: Rules::NUMBERLINK.covering(true), optional_lanes: true };
+            if let Some(solution) = self.realize(problem, Some(color))? {
+                pieces.push(Piece { color, cells: solution.path(color).to_vec() });
+            } else {
+                let (stubs, strays) = Sketch::of_coloring(board, &alone).trace();
+                pieces.extend(stubs);
+                faults.extend(strays);
+            }
         }
-        Ok(faults)
+        Ok((pieces, faults))
     }
 }
 

@@ -141,12 +141,13 @@ impl Claim {
     }
 }
 
-/// Dots stand for dashes where a column warps.
+/// Where a column warps, dots stand for the dashes, and a path may cross them.
 fn is_top_border(line: &str) -> bool {
+    let is_span = |span: &str| {
+        span.len() >= 3 && (span.bytes().all(|byte| byte == b'-') || (span.starts_with('.') && span.ends_with('.')))
+    };
     let spans = line.strip_prefix('+').and_then(|line| line.strip_suffix('+'));
-    spans.is_some_and(|spans| {
-        spans.split('+').all(|span| span.len() >= 3 && span.bytes().all(|byte| byte == b'-' || byte == b'.'))
-    })
+    spans.is_some_and(|spans| spans.split('+').all(is_span))
 }
 
 fn text_closing(line: &str) -> Option<Closing> {

@@ -86,6 +86,9 @@ impl<'a> Sketch<'a> {
                     }
                 }
             }
+            if board.tiling().sides().all(|side| !sketch.lines.contains_key(&(start, side))) {
+                sketch.faults.push(Fault::new(FaultKind::Stray, start, Some(board.label(color))));
+            }
         }
         sketch
     }
@@ -137,17 +140,5 @@ impl<'a> Sketch<'a> {
             (lane, cell) = (tiling.axis(cell.column, side), next);
             cells.push(cell);
         }
-    }
-}
-
-impl Coloring {
-    /// The paths that a partly coloured grid shows.
-    pub fn trace(&self, board: &Board) -> (Vec<Piece>, Vec<Fault>) {
-        Sketch::of_coloring(board, self).trace()
-    }
-
-    /// Whether cells of one colour touch in more ways than one path could join them.
-    pub fn is_ambiguous(&self, board: &Board) -> bool {
-        self.trace(board).1.iter().any(|fault| fault.kind == FaultKind::Branches)
     }
 }

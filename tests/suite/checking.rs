@@ -1,0 +1,136 @@
+//! `verify` and `cross-check`.
+
+use std::process::Command;
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use flowsat::PuzzleFormat;
+use itertools::iproduct;
+
+use crate::boards::{project_file, random_board};
+use crate::program::Folder;
+
+/// The outside solver, built once.
+static STUDENT: LazyLock<String> = LazyLock::new(|| {
+    let program = format!("{}/student", env!("CARGO_TARGET_TMPDIR"));
+    let source = project_file("tests/programs/student.rs");
+    assert!(
+        Command::new("rustc").args(["-O", "--edition=2021", "-o", &program]).arg(source).status().unwrap().success()
+    );
+    program
+});
+
+fn against(bug: &str) -> String {
+    let command = format!("{} {bug} {{}}", shlex::try_quote(&STUDENT).unwrap());
+    format!("cross-check --engines backtrack --against {}", shlex::try_quote(&command).unwrap())
+}
+
+#[test]
+fn a_correct_outside_solver_agrees() {
+    let folder = Folder::new();
+    folder.run(&format!("{} --random 40 --all_rules", against("none"))).ends(0).says("No disagreement on 40 boards");
+    folder.run(&format!("{} example.txt --limit 3", against("none"))).ends(0).says("verdict only: solvable");
+}
+
+#[test]
+fn each_planted_bug_is_caught_named_and_shrunk() {
+    let bugs = [
+        ("turn", "turns on a bridge at [", 4),
+        ("cross", "crosses itself on a bridge at [", 9),
+        ("loop", "leaves a detached loop at [", 8),
+        ("twice", "a duplicate of answer 2", 6),
+        ("drop", "1 answer(s) missing, such as:\n+---", 6),
+    ];
+    for (bug, name, most_cells) in bugs {
+        let ran = Folder::new().run(&format!("{} --random 300", against(bug))).ends(4).says(name);
+        let smallest =
+            ran.out.split("The smallest board that shows it:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+        assert!(smallest.parse::<flowsat::Board>().unwrap().cells().count() <= most_cells, "{}", ran.out);
+        if cfg!(unix) {
+            let again = Command::new("sh").args(["-c", ran.out.lines().last().unwrap()]).output().unwrap();
+            assert!(
+                again.status.code() == Some(4) && String::from_utf8_lossy(&again.stdout).contains(name),
+                "{}",
+                ran.out
+            );
+        }
+    }
+}
+
+#[test]
+fn a_crash_or_a_hang_is_a_result() {
+    let folder = Folder::new();
+    folder.run(&format!("{} example.txt", against("crash"))).ends(4).says("crashed (exit");
+    folder.run(&format!("{} example.txt --timeout 0.5", against("hang"))).ends(3).says("is cut off: time limit");
+    folder.run("cross-check example.txt --against 'no-such-program {}'").ends(2).says("cannot run no-such-program");
+}
+
+#[test]
+fn all_engines_agree_on_random_boards() {
+    Folder::new().run("cross-check --random 60 --all_rules --seed 5 --limit 500").ends(0).says("No disagreement");
+}
+
+#[test]
+fn verify_accepts_what_flowsat_prints() {
+    let (folder, mut random) = (Folder::new(), Rng::with_seed(17));
+    for _ in 0..40 {
+        let board = random_board(&mut random, 3, &["A", "a", "B", "7", "12", "4096", "-", "|"]);
+        folder.write("board.txt", &board.to_text(PuzzleFormat::Native).unwrap());
+        for (format, flags) in
+            iproduct!(["art", "grid", "json"], ["--covers_board", "--all_solutions", "--all_paths --no_zigzag"])
+        {
+            let output = folder.run(&format!("board.txt {flags} -f {format}")).out.replace('\n', "\r\n\r\n");
+            let ran = folder.pipe(&output, &format!("verify board.txt - {flags}"));
+            assert_eq!(ran.status, 0, "{flags}\n{}{output}{ran:?}", folder.read("board.txt"));
+        }
+    }
+}
+
+#[test]
+fn verify_names_the_rule_that_a_grid_breaks() {
+    let folder = Folder::new();
+    let faults = [
+        ("A..A", "AA.A", "", "A does not join its endpoints: it stops at [0,1]"),
+        (".A./A#./...", ".A./A#./...", "", "A turns on a bridge at [1,1]"),
+        (".A./A#./...", ".A./A#A/.AA", "", "A crosses itself on a bridge at [1,1]"),
+        ("AA/BB/../..", "AA/BB/AA/AA", "", "A leaves a detached loop at [2,0]"),
+        ("AA/..", "AA/AA", "--no_zigzag", "A runs beside itself (a zigzag) at [0,0]"),
+        ("AA/..", "AA/..", "--covers_board", "a cell is not covered at [1,0]"),
+        ("A.A/...", "AAA/.A.", "", "A has a stray piece apart from its path at [1,1]"),
+        ("A.A", "No Solutions", "", "missing, such as"),
+    ];
+    for (board, answer, flags, fault) in faults {
+        folder.write("board.txt", &board.replace('/', "\n"));
+        folder.pipe(&answer.replace('/', "\n"), &format!("verify board.txt - {flags}")).ends(1).says(fault);
+    }
+    folder.pipe("hello", "verify example.txt -").ends(2).says("neither a drawing");
+}
+
+#[test]
+fn verify_finds_what_is_wrong_with_a_list() {
+    let folder = Folder::new();
+    for format in ["art", "grid"] {
+        let list = folder.run(&format!("example.txt --all_solutions -f {format}")).out;
+        let (first, rest) = list.split_once("\n\n").unwrap();
+        let verify = |text: &str| folder.pipe(text, "verify example.txt - --all_solutions").ends(1);
+        verify(rest).says("1 answer(s) missing").says("says 6, but 5 are listed");
+        verify(&format!("{first}\n\n{list}")).says("answer 2: a duplicate of answer 1");
+        verify(&list.replace("Found 6 Solution(s)", "")).says("no closing line");
+    }
+}
+
+#[test]
+fn two_solutions_may_share_a_grid() {
+    let folder = Folder::new();
+    folder.write("board.txt", "A..\n...\n..A");
+    let grid = "AAA\nAAA\nAAA\n\n";
+    let verify = |times| {
+        folder.pipe(
+            &format!("{}Found {times} Solution(s)", grid.repeat(times)),
+            "verify board.txt - --all_solutions --covers_board",
+        )
+    };
+    verify(1).ends(1).says("1 answer(s) missing");
+    verify(2).ends(0);
+    verify(3).ends(1).says("answer 3: a duplicate");
+}

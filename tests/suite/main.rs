@@ -1,0 +1,18 @@
+//! Every test that uses flowsat from outside, in one program so that it links once.
+
+mod boards;
+mod conformance;
+mod reading;
+
+#[cfg(feature = "cli")]
+mod checking;
+#[cfg(all(feature = "cli", unix))]
+mod documents;
+#[cfg(feature = "cli")]
+mod exporting;
+#[cfg(feature = "cli")]
+mod program;
+#[cfg(feature = "cli")]
+mod setting;
+#[cfg(feature = "cli")]
+mod solving;

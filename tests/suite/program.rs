@@ -1,0 +1,91 @@
+//! Runs the program as a user would, in a folder of its own.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use crate::boards::read;
+
+pub const FLOWSAT: &str = env!("CARGO_BIN_EXE_flowsat");
+
+pub struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn ends(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}{}", self.out, self.err);
+        self
+    }
+
+    /// Somewhere on either stream.
+    #[track_caller]
+    pub fn says(self, phrase: &str) -> Self {
+        assert!(self.out.contains(phrase) || self.err.contains(phrase), "no {phrase:?} in:\n{}{}", self.out, self.err);
+        self
+    }
+}
+
+impl Folder {
+    /// It starts with the reference board, as `example.txt`.
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("example.txt", &read("puzzles/example.txt"));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.pipe("", arguments)
+    }
+
+    pub fn pipe(&self, input: &str, arguments: &str) -> Ran {
+        let mut child = self.command(FLOWSAT, arguments).spawn().unwrap();
+        // The program may refuse its arguments before it reads.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ran { status: output.status.code().unwrap(), out, err }
+    }
+}
+
+/// Whether an outside program can be used. With `FLOWSAT_REQUIRE_SOLVERS` set, it must be.
+pub fn is_installed(program: &str) -> bool {
+    let is_there = Command::new(program).arg("--help").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os("FLOWSAT_REQUIRE_SOLVERS").is_none(), "{program} is not installed");
+        // Written directly, because the test harness hides what a passing test prints.
+        writeln!(std::io::stderr(), "skipped: the checks that need {program}, which is not installed").unwrap();
+    }
+    is_there
+}
+
+/// An open square board with one pair in opposite corners.
+pub fn open_board(side: usize) -> String {
+    let row = ".".repeat(side - 1);
+    format!("A{row}\n{}{row}A\n", format!(".{row}\n").repeat(side - 2))
+}
