@@ -61,7 +61,7 @@ fn setting(bytes: &[u8]) -> Option<(Board, Solver, usize, String)> {
 }
 
 #[test]
-fn past_findings_stay_fixed() {
+fn kept_inputs_pass_every_target() {
     let findings = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/findings");
     let inputs: Vec<_> =
         findings.read_dir().unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();

@@ -12,7 +12,7 @@ use std::{fmt, thread};
 use wait4::Wait4;
 
 /// The most output that is kept of one run.
-const MAX_OUTPUT: usize = 256 << 20;
+pub(crate) const MAX_OUTPUT: usize = 256 << 20;
 const POLL: Duration = Duration::from_millis(5);
 
 /// The process group of each program that is running.

@@ -8,13 +8,14 @@ use clap::builder::PossibleValue;
 use clap::{Args, ColorChoice, ValueEnum};
 
 use super::status::Failure;
-use crate::engine::{DEFAULT_MEMORY, Engine};
+use crate::engine::Engine;
 use crate::process::Program;
 use crate::puzzle::{Board, Color, PuzzleFormat, Rules};
 use crate::reduce::{CnfForm, ColorCode, MatrixKind};
 use crate::render::Format;
 use crate::tasks::{Export, Solver, Subject};
 
+const DEFAULT_MEMORY: u64 = 4 << 30;
 const MOST_JOBS: usize = 256;
 
 #[derive(Args)]

@@ -23,6 +23,12 @@ pub(super) enum Destination {
 impl Destination {
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(Self::Stdout) };
+        if has_extension(path, &["jpg", "jpeg", "gif", "webp", "bmp", "pdf", "gz", "xz", "zip"]) {
+            return Err(Failure::usage(format!(
+                "cannot write {}: flowsat writes only text, SVG and PNG",
+                path.display()
+            )));
+        }
         Self::open_file(path).map_err(|error| cannot_write(path, &error))
     }
 
@@ -74,6 +80,10 @@ impl Write for Destination {
     fn flush(&mut self) -> io::Result<()> {
         if let Self::Stdout = self { io::stdout().flush() } else { Ok(()) }
     }
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

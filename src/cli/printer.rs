@@ -32,6 +32,8 @@ pub(super) struct Closing {
     pub lines: Vec<String>,
     /// What JSON says besides the status and the count.
     pub details: Vec<(&'static str, Value)>,
+    /// For standard error, last of all.
+    pub note: Option<String>,
 }
 
 impl Closing {
@@ -42,6 +44,7 @@ impl Closing {
             count,
             lines: Vec::new(),
             details: Vec::new(),
+            note: None,
         }
     }
 
@@ -147,6 +150,7 @@ fn close(page: &Page, format: Format, closing: Closing) -> Status {
             false => Item::Text((text + "\n").into_bytes()),
         });
     }
+    closing.note.into_iter().for_each(|note| page.push(Item::Note(note)));
     closing.status
 }
 

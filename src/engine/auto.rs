@@ -11,8 +11,13 @@ const FIRST_TRY: u64 = 24;
 
 pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     let (graph, rules) = (query.problem.graph, query.problem.rules);
-    // With one colour, backtracking never meets a dead end.
+    // With one colour, backtracking meets a dead end only where a path would have to cross itself.
     if query.goal == Goal::All && graph.colors().len() == 1 && !rules.covers_board {
+        let one = Query { goal: Goal::One, budget: query.budget.clone(), ..*query };
+        match graph.has_lanes().then(|| search(&one, stats, &mut |_| Err(Halt::Enough))) {
+            None | Some(Err(Halt::Enough)) => {}
+            Some(no_path) => return no_path,
+        }
         stats.set_method("backtrack");
         return backtrack::search(query, stats, sink);
     }
@@ -46,7 +51,12 @@ fn first_try(query: &Query, stage: Stage, stats: &mut Stats) -> Result<Step, Hal
     let places = stage.problem.graph.place_bound();
     query.budget.reserve(places * Sweep::BYTES_PER_PLACE)?;
     let mut sweep = Sweep::new(stage.problem, stage.strictness, Order::Lines(Heading::READING));
-    let step = sweep.advance(&mut Effort::new(FIRST_TRY * places as u64), &query.budget)?;
+    let (mut left, mut step) = (FIRST_TRY * places as u64, Step::Paused);
+    while left > 0 && matches!(step, Step::Paused) {
+        query.budget.check()?;
+        step = sweep.advance(&mut Effort::new(left.min(race::TURN)), &query.budget)?;
+        left = left.saturating_sub(race::TURN);
+    }
     stats.set_method("sweep");
     sweep.report(stats);
     Ok(step)

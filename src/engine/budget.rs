@@ -4,8 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-pub(crate) const DEFAULT_MEMORY: u64 = 4 << 30;
-
 /// Asking the system for the memory in use costs microseconds, so it is done only this often.
 const MEMORY_POLL: Duration = Duration::from_millis(10);
 

@@ -16,13 +16,14 @@ mod stats;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod weave;
 
 use std::fmt;
 use std::path::PathBuf;
 
 pub(crate) use backtrack::for_each_path;
 pub use budget::Undecided;
-pub(crate) use budget::{Budget, Canceller, DEFAULT_MEMORY};
+pub(crate) use budget::{Budget, Canceller};
 pub(crate) use dlx::{build_matrix, serve as serve_dlx};
 pub(crate) use frontier::count;
 pub(crate) use race::{Effort, Racer, Step};

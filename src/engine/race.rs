@@ -13,7 +13,7 @@ use super::{Budget, Canceller, Goal, Halt, Query, Sink, Stats, Undecided};
 use crate::puzzle::{Problem, Routes, Rules, Strictness};
 
 /// The work in one turn, in units of about 20 ns.
-const TURN: u64 = 20_000;
+pub(super) const TURN: u64 = 20_000;
 
 /// The work that the guess may do before any other search starts.
 const HEAD_START: u64 = 30_000_000;
@@ -160,6 +160,7 @@ pub(super) fn run(query: &Query, field: Vec<Entrant>, stats: &mut Stats, sink: &
     let budget = query.budget.cancelled_by(&canceller);
     let outcome = Mutex::new((stats, None, Undecided::Memory));
     let work = |share| {
+        let _guard = CancelOnPanic(&canceller);
         let (mut own, mut found) = (Stats::default(), None);
         let result = Track::new(share, &guessed).run(&budget, &mut own, &mut |routes| {
             found = Some(routes);
@@ -169,7 +170,10 @@ pub(super) fn run(query: &Query, field: Vec<Entrant>, stats: &mut Stats, sink: &
         stats.merge(own);
         match result {
             Err(Halt::Undecided(Undecided::Cancelled | Undecided::GaveUp(_))) => {}
-            Err(Halt::Undecided(limit)) => *reason = limit,
+            Err(Halt::Undecided(limit)) => {
+                *reason = limit;
+                canceller.cancel();
+            }
             settled => {
                 verdict.get_or_insert(found.map_or(settled.map(|()| None), |routes| Ok(Some(routes))));
                 canceller.cancel();
@@ -180,6 +184,16 @@ pub(super) fn run(query: &Query, field: Vec<Entrant>, stats: &mut Stats, sink: &
     match outcome.into_inner().expect("no thread panics with the lock") {
         (_, Some(verdict), _) => verdict?.map_or(Ok(()), sink),
         (_, None, reason) => Err(query.budget.check().err().unwrap_or(reason).into()),
+    }
+}
+
+struct CancelOnPanic<'a>(&'a Canceller);
+
+impl Drop for CancelOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.cancel();
+        }
     }
 }
 
@@ -220,6 +234,12 @@ impl<'a, 'b> Track<'a, 'b> {
                 self.retire(stats, |_, runner| runner.reach == Reach::Guess);
             }
             self.launch_one(budget)?;
+            // Luck gets a fair try when no exact search could start, but not for ever.
+            let reaches =
+                self.running.iter().map(|runner| runner.reach).chain(self.waiting.iter().map(|entrant| entrant.reach));
+            if self.clocks[1] > HEAD_START && !reaches.into_iter().any(|reach| reach == Reach::Complete) {
+                self.shortfall.take().map_or(Ok(()), Err)?;
+            }
             if self.running.is_empty() {
                 if self.waiting.is_empty() {
                     let exhausted = || Undecided::GaveUp("no exact method is left".to_owned());

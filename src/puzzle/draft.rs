@@ -16,6 +16,8 @@ pub(crate) enum DraftError {
     NoEndpoints,
     #[error("cell {0} is outside the board")]
     Outside(Cell),
+    #[error("the board has no such row or column as {0}; they count from 0")]
+    NoSuchLine(u32),
     #[error("cell {0} already holds an endpoint, a bridge or a hole")]
     Occupied(Cell),
     #[error("a wall needs two adjacent cells, and {0} is not beside {1}")]

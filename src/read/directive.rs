@@ -2,7 +2,7 @@
 
 use super::error::{Cause, ReadError, excerpt};
 use super::text::{Line, whole_number};
-use crate::puzzle::{Cell, Draft, Tiling};
+use crate::puzzle::{Cell, Draft, DraftError, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Key {
@@ -23,22 +23,30 @@ pub(super) struct Settings<'a> {
     deferred: Vec<(Key, Line<'a>, &'a str)>,
 }
 
-/// The key and the value of a setting. A near miss has no key: as a title it would vanish unseen.
+/// The key, name and value of a setting. A near miss has no key: as a title it would vanish unseen.
 fn split(line: &str) -> Option<(Option<Key>, &str, &str)> {
-    let (name, value) = line.split_once(':')?;
-    let name = name.trim();
-    if name.len() > 24 || !name.starts_with(char::is_alphabetic) {
+    let line = line.trim();
+    let (name, rest) = line.split_at(line.bytes().position(|byte| !byte.is_ascii_alphabetic())?);
+    if name.len() < 3 || !rest.starts_with([' ', '\t', ':', '=']) {
         return None;
     }
-    let folded = name.to_lowercase();
-    let key = KEYS.iter().find(|(known, _)| known.trim_end_matches('s') == folded.trim_end_matches('s'));
-    let resembles = |(known, _): &(&str, Key)| {
-        strsim::damerau_levenshtein(known, &folded) == 1 || folded.starts_with(known.trim_end_matches('s'))
+    let is_marked = rest.trim_start().starts_with([':', '=']);
+    let value = rest.trim_start_matches([' ', '\t', ':', '=']);
+    let folded = name.to_ascii_lowercase();
+    let key =
+        KEYS.iter().find(|(known, _)| known.trim_end_matches('s') == folded.trim_end_matches('s')).map(|&(_, key)| key);
+    let first = value.split([' ', ':']).next().unwrap_or_default().to_ascii_lowercase();
+    let names_cells = wall(&first).is_some() || cell(&first).is_some();
+    let names_lines = ["all", "row", "rows", "column", "columns"].contains(&&*first);
+    let names_shape = ["square", "hex", "hexes", "hexagon", "hexagons"].contains(&&*value.to_ascii_lowercase());
+    let is_symbol = value.chars().count() == 1 && !value.starts_with(|c: char| c.is_ascii_digit());
+    let is_like_key = ["hex", "hexes", "torus", "wrap"].contains(&&*folded)
+        || KEYS.iter().any(|(known, _)| strsim::damerau_levenshtein(known, &folded) <= 1);
+    let is_setting = match key {
+        Some(_) => is_marked || names_cells || names_lines || names_shape || is_symbol,
+        None => names_cells || (is_marked && names_shape) || (is_like_key && (names_lines || names_shape || is_symbol)),
     };
-    let holds_walls = value.split_whitespace().next().is_some_and(|word| wall(word).is_some());
-    let is_near_miss =
-        holds_walls || ["hex", "hexes", "torus", "wrap"].contains(&&*folded) || KEYS.iter().any(resembles);
-    (key.is_some() || is_near_miss).then(|| (key.map(|&(_, key)| key), name, value.trim()))
+    is_setting.then_some((key, name, value))
 }
 
 pub(super) fn is_directive(line: &str) -> bool {
@@ -107,7 +115,10 @@ fn apply_warps(line: Line, value: &str, draft: &mut Draft) -> Result<(), ReadErr
                 awaits_number = true;
                 continue;
             }
-            (_, Some(number), Some(warp)) => warp(draft, number),
+            (_, Some(number), Some(warp)) => warp(draft, number).map_err(|error| match error {
+                DraftError::Outside(_) => DraftError::NoSuchLine(number),
+                other => other,
+            }),
             _ => return Err(expected(word)),
         };
         change.map_err(|error| line.error(word, error))?;

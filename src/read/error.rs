@@ -59,6 +59,12 @@ pub(super) enum Cause {
     FileTooLarge,
     #[error("this row is {found} cells wide, but the board is {expected} wide")]
     RowWidth { found: usize, expected: usize },
+    #[error("this row is {found} cells wide, but the board is {expected} wide; if it is a title, start it with '# '")]
+    FirstRowWidth { found: usize, expected: usize },
+    #[error("'…' is probably three full stops that an editor has merged; type them again")]
+    Ellipsis,
+    #[error("this is an exported formula or matrix, not a puzzle; `flowsat decode` takes it if its header is whole")]
+    Export,
     #[error("the size line promises {promised} rows, but {found} were found")]
     RowCount { promised: u64, found: usize },
     #[error("colour {label} has only one endpoint, which is here; it needs two")]
@@ -69,7 +75,7 @@ pub(super) enum Cause {
     NotALabel(String),
     #[error("'{0}' stands twice, so it could be a colour or {1}; {2}")]
     AmbiguousSymbol(char, &'static str, &'static str),
-    #[error("this could be one board or {0}; remove the blank line, or give each board a line WIDTH HEIGHT")]
+    #[error("this could be one board or {0}; join the rows up, or give each board a line WIDTH HEIGHT")]
     AmbiguousBreak(usize),
     #[error("expected {0}")]
     Expected(&'static str),

@@ -71,6 +71,13 @@ impl Collection {
     /// If the bytes are not text, or hold no puzzle.
     pub fn read(bytes: &[u8], format: Option<PuzzleFormat>) -> Result<Self, ReadError> {
         let text = Text::new(decode(bytes)?.into_owned());
+        if text
+            .all()
+            .next()
+            .is_some_and(|line| ["p cnf ", "c flowsat ", "| flowsat "].iter().any(|start| line.text.starts_with(start)))
+        {
+            return Err(Cause::Export.anywhere());
+        }
         let entries = match format.unwrap_or_else(|| detect(&text)) {
             PuzzleFormat::Plain => plain::split(&text),
             PuzzleFormat::Sized => sized::split(&text),

@@ -18,18 +18,28 @@ fn is_sparse(line: &str, empty: char) -> bool {
     3 * line.matches(empty).count() >= marks(line).count()
 }
 
+/// A row with a note after it is still a row.
+fn starts_as_a_row(line: &str) -> bool {
+    let before = words(line).next().map_or(line, |word| &line[..word.as_ptr().addr() - line.as_ptr().addr()]);
+    let has_cells = before.matches(['.', '_', '*', '·']).count() > 1 || before.contains(['#', '/', '<']);
+    has_cells && before.contains(char::is_alphanumeric) && !is_comment(line.trim_start())
+}
+
 /// Whether `line` reads as language: it has a word, and a capital or a space to go with it.
 pub(super) fn is_sentence(line: &str) -> bool {
     let spaced = line.trim().contains(' ');
     let is_word =
         |word: &str| !word.chars().skip(1).any(char::is_uppercase) && (spaced || word.starts_with(char::is_uppercase));
-    !is_sparse(line, '.') && !is_sparse(line, '_') && words(line).any(is_word)
+    !is_sparse(line, '.') && !is_sparse(line, '_') && words(line).any(is_word) && !starts_as_a_row(line)
 }
 
 /// Whether `line` could be a title or a comment, as far as it can be judged alone.
 pub(super) fn may_be_remark(line: &str) -> bool {
     let line = line.trim();
-    line.is_empty() || is_comment(line) || is_rule(line) || (!is_sparse(line, '.') && words(line).next().is_some())
+    line.is_empty()
+        || is_comment(line)
+        || is_rule(line)
+        || (!is_sparse(line, '.') && words(line).next().is_some() && !starts_as_a_row(line))
 }
 
 fn is_comment(line: &str) -> bool {
@@ -75,17 +85,17 @@ pub(super) fn remarks(lines: &[Line]) -> Vec<bool> {
         labels.iter().all(|(label, count)| count + counts.get(label).unwrap_or(&0) == 2)
     };
     let is_remark = |line: &str| {
-        let fits = Some(rough_width(line)) == width;
+        let misfit = width.map_or(0, |width| width.abs_diff(rough_width(line)));
         let line = line.trim();
-        if line.is_empty() || is_sparse(line, empty) {
-            false
-        } else if is_comment(line) && !completes_pairs(line) && line.contains(' ') && words_run_together(line) {
-            true
-        } else if is_sentence(line) || (is_rule(line) && line.starts_with('=')) {
-            true
-        } else {
-            !fits && may_be_remark(line) && (is_comment(line) || !completes_pairs(line))
-        }
+        let is_spaced = line.contains(' ');
+        let is_plainly_text = is_sentence(line)
+            || line.starts_with("```")
+            || (is_rule(line) && line.starts_with('='))
+            || (is_comment(line) && is_spaced && words_run_together(line) && !completes_pairs(line));
+        // One word that is nearly as wide as the board is more likely a row with a slip in it.
+        let is_title = !completes_pairs(line) && (is_spaced || is_rule(line) || misfit > 1);
+        let is_no_row = misfit > 0 && may_be_remark(line) && (is_comment(line) || is_title);
+        !line.is_empty() && !is_sparse(line, empty) && (is_plainly_text || is_no_row)
     };
     lines.iter().map(|line| is_remark(line.text)).collect()
 }

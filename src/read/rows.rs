@@ -147,7 +147,10 @@ impl<'a> Rows<'a> {
             let expected = most_common(plausible).unwrap_or_else(|| widths[0] as usize);
             let odd = lengths.iter().position(|&length| length != expected).unwrap_or(0);
             let column = rows.position_in(odd, lengths[odd].min(expected));
-            return Err(Cause::RowWidth { found: lengths[odd], expected }.at(column));
+            let found = lengths[odd];
+            let cause =
+                if odd == 0 { Cause::FirstRowWidth { found, expected } } else { Cause::RowWidth { found, expected } };
+            return Err(cause.at(column));
         }
         Ok(rows)
     }

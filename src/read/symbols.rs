@@ -23,6 +23,7 @@ pub(super) fn place(rows: &Rows, hole: Option<char>, draft: &mut Draft) -> Resul
             Symbol::Character('+') if group.len() == 2 && marks.iter().any(|m| m.0 == Symbol::Character('#')) => {
                 return Err(here(Cause::AmbiguousSymbol('+', "two bridges", "write every bridge as '#'")));
             }
+            Symbol::Character('…') => return Err(here(Cause::Ellipsis)),
             Symbol::Character('#' | '+') => Draft::add_bridge,
             _ => {
                 match group {

@@ -50,6 +50,11 @@ impl Board {
         })
     }
 
+    /// A plain grid if that can hold the board, which is all that a student's solver reads.
+    pub(crate) fn to_simplest_text(&self) -> String {
+        self.to_text(PuzzleFormat::Plain).unwrap_or_else(|_| self.to_native())
+    }
+
     /// The native form, which holds every board. Colours keep their order.
     pub(crate) fn to_native(&self) -> String {
         let board = with_safe_labels(self, true);

@@ -13,7 +13,7 @@ const NAMED: [(char, u32); 16] = [
     ('B', 0x3868FF), // blue
     ('Y', 0xF2E020), // yellow
     ('G', 0x20B040), // green
-    ('O', 0xFF8C14), // orange
+    ('O', 0xFF7A00), // orange
     ('C', 0x28E4F0), // cyan
     ('M', 0xF030D0), // magenta
     ('P', 0x9448D8), // purple
@@ -23,7 +23,7 @@ const NAMED: [(char, u32); 16] = [
     ('T', 0x109890), // teal
     ('N', 0xA86838), // brown
     ('S', 0xA0A4AC), // silver
-    ('A', 0x88C0FF), // azure
+    ('A', 0xFFC078), // apricot
     ('V', 0xC8A0FF), // violet
 ];
 

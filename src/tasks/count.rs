@@ -1,15 +1,17 @@
 //! Counting.
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::{Run, SolveError};
-use crate::engine::{self, Effort, Goal, Order, Racer, Step, Sweep};
-use crate::puzzle::{Color, Graph, Problem, Rules, Strictness};
+use super::{Listing, Run, SolveError};
+use crate::engine::{self, Engine, Goal, Undecided};
+use crate::puzzle::{Color, Graph, Problem, Rules};
 
-/// The work for each place that a sweep may do before the frontier takes over.
-const SWEEP_EFFORT: u64 = 4000;
+/// How long a search may go on, and how many solutions it may meet, before the frontier takes over.
+const TURNS_PER_PLACE: u64 = 10;
+const MOST_LISTED: u32 = 20_000;
 
 /// A number of solutions, of any size. It displays in decimal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,36 +38,29 @@ impl Run<'_> {
         if engine::refutes(problem, &mut self.stats) {
             return Ok(Count(BigUint::ZERO));
         }
-        if problem.rules == Rules::FLOW_FREE
-            && let Some(count) = self.count_by_sweep(problem)?
-        {
-            return Ok(Count(count.into()));
+        // Under both rules a board has few solutions, and a search meets them all long before the
+        // frontier of a wide board could be tabulated.
+        if problem.rules == Rules::FLOW_FREE {
+            match self.count_by_search(problem) {
+                Err(SolveError::Undecided(Undecided::GaveUp(_))) => {}
+                counted => return counted,
+            }
         }
         Ok(Count(engine::count(&self.query(problem, Goal::All), &mut self.stats, progress)?))
     }
 
-    /// Under both rules a board has few solutions, and a sweep meets them all long before the
-    /// frontier of a wide board could be tabulated.
-    fn count_by_sweep(&mut self, problem: Problem) -> Result<Option<u64>, SolveError> {
-        let places = problem.graph.place_bound();
-        self.budget.reserve(places * Sweep::BYTES_PER_PLACE)?;
-        let mut sweep = Sweep::new(problem, Strictness::Tight, Order::Conflicts);
+    fn count_by_search(&mut self, problem: Problem) -> Result<Count, SolveError> {
+        let fuel = TURNS_PER_PLACE * problem.graph.place_bound() as u64;
+        let mut run = Run { engine: Engine::Auto, budget: self.budget.with_fuel(fuel), ..self.under(self.rules) };
         let mut count = 0;
-        for _ in 0..places {
-            let mut effort = Effort::new(SWEEP_EFFORT);
-            while effort.left() > 0 {
-                self.budget.check()?;
-                match sweep.advance(&mut effort, &self.budget)? {
-                    Step::Found(_) => count += 1,
-                    Step::Paused => break,
-                    Step::Finished => {
-                        self.stats.set_method("sweep");
-                        sweep.report(&mut self.stats);
-                        return Ok(Some(count));
-                    }
-                }
-            }
+        let listing = run.search(problem, Goal::All, &mut |_| {
+            count += 1;
+            if count < MOST_LISTED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        if listing == Listing::Stopped {
+            return Err(Undecided::GaveUp("too many to list".to_owned()).into());
         }
-        Ok(None)
+        self.stats.merge(run.stats);
+        Ok(Count(count.into()))
     }
 }

@@ -22,7 +22,9 @@ pub(crate) enum DecodeError {
     Reply(#[from] ReplyError),
     #[error("line {0}: {1:?} is not an option of this matrix; give the rule flags and options of the export")]
     UnknownOption(usize, String),
-    #[error("this answers another problem: {0}; give the exported file itself, or its rule flags and options")]
+    #[error(
+        "this answers another problem: {0}; check that the solver ran on this export, and that any flags are the export's"
+    )]
     Foreign(String),
     #[error(
         "this is no solution: it holds a detached loop through {0}; an export with --allow_loops or --matrix tiles admits those"
@@ -105,6 +107,17 @@ impl Run<'_> {
             return Err(DecodeError::Foreign("it uses edges that lie on no path".to_owned()));
         }
         Ok(Some(solution))
+    }
+
+    /// Whether `file` holds just what this export does, comments and spacing aside.
+    pub fn is_unedited(&self, export: Export, file: &[u8]) -> bool {
+        fn words(file: &[u8]) -> impl Iterator<Item = &[u8]> {
+            let lines =
+                file.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"c ") && !line.starts_with(b"|"));
+            lines.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty())
+        }
+        let mut original = Vec::new();
+        self.export(export, &mut original).is_ok() && words(&original).eq(words(file))
     }
 
     /// A partial model is extended by unit propagation, and the edges still open are unused.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Run, SolveError, Solver};
 use crate::engine::{self, Goal, Query, Settings, Undecided};
 use crate::puzzle::{Board, Graph, Problem, Rules};
-use crate::reduce::cnf::{Encoder, write_clause};
+use crate::reduce::cnf::{ClauseSink, Encoder, Lit, write_clause};
 use crate::reduce::cover::{Item, Matrix};
 use crate::reduce::{CnfForm, ColorCode, MatrixKind};
 
@@ -67,7 +67,7 @@ pub(super) fn encoder<'a>(graph: &'a Graph, rules: Rules, form: CnfForm) -> Resu
 }
 
 impl Run<'_> {
-    fn export(&self, export: Export, out: &mut impl Write) -> Result<(), ExportError> {
+    pub(super) fn export(&self, export: Export, out: &mut impl Write) -> Result<(), ExportError> {
         let graph = Graph::new(self.board);
         match export {
             Export::Dimacs(form) => self.write_dimacs(&encoder(&graph, self.rules, form)?, form, out)?,
@@ -138,11 +138,18 @@ impl Run<'_> {
         }
         // The count comes before the clauses, so they are made twice rather than held.
         let mut clauses = 0u64;
-        encoder.encode(&mut |_| clauses += 1);
+        // Some tools trip over an empty clause, so it is written as a contradiction.
+        let encode = |sink: &mut ClauseSink| {
+            encoder.encode(&mut |clause| match clause {
+                [] if encoder.variable_count() > 0 => [Lit(1), Lit(-1)].iter().for_each(|&unit| sink(&[unit])),
+                _ => sink(clause),
+            });
+        };
+        encode(&mut |_| clauses += 1);
         writeln!(out, "p cnf {} {clauses}", encoder.variable_count())?;
         writeln!(out, "c p show {}", (1..=encoder.edge_count()).chain([0]).format(" "))?;
         let mut result = Ok(());
-        encoder.encode(&mut |clause| {
+        encode(&mut |clause| {
             if result.is_ok() {
                 result = write_clause(out, clause);
             }

@@ -1,14 +1,15 @@
 //! Reveals one path, on an empty board or on one that is partly played.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::verify::{Claim, Piece};
 use super::{Run, SolveError};
 use crate::engine::{Goal, Halt};
-use crate::puzzle::{Cell, Color, Fault, FaultKind, Graph, Problem, Rules, Solution, check_paths};
+use crate::puzzle::{Cell, Color, Fault, FaultKind, Graph, Problem, Rules, Solution, Tile, check_paths};
 
 pub(crate) enum Hint {
-    /// The finished paths that were played, and one more unless they are the whole solution.
+    /// The longest piece played of each colour, and one more whole path unless all are finished.
     Reveal {
         shown: Solution,
         revealed: Option<Color>,
@@ -65,8 +66,11 @@ impl Run<'_> {
         // The shortest path gives the least away.
         let open = self.board.colors().filter(|&color| !is_done(color));
         let revealed = wanted.or_else(|| open.min_by_key(|&color| solution.path(color).len()));
-        let shown =
-            |color| if is_done(color) || Some(color) == revealed { solution.path(color).to_vec() } else { Vec::new() };
+        let played = |color| pieces.iter().filter(|piece| piece.color == color).max_by_key(|piece| piece.cells.len());
+        let shown = |color| match played(color) {
+            _ if Some(color) == revealed => solution.path(color).to_vec(),
+            piece => piece.map(|piece| piece.cells.clone()).unwrap_or_default(),
+        };
         Ok(Hint::Reveal { shown: Solution::from_paths(self.board.colors().map(shown).collect()), revealed })
     }
 
@@ -95,25 +99,38 @@ impl Run<'_> {
                 graph.retain_links(place, |next| route[index.saturating_sub(1)..index + 2].contains(&next));
             }
         }
-        // The cut edges hide some zigzags from the engine, so under that rule it must offer others.
-        let goal = if rules.no_zigzag && !pieces.is_empty() { Goal::All } else { Goal::One };
-        let touches =
-            |piece: &Piece| check_paths(board, rules.covering(false), [(piece.color, &piece.cells[..])].into_iter());
-        if pieces.iter().flat_map(touches).any(|fault| fault.kind == FaultKind::Zigzag) {
+        if rules.no_zigzag && pieces.iter().any(|piece| self.must_zigzag(piece, pieces)) {
             return Ok(None);
         }
-        let mut found = None;
-        self.search_routes(Problem::new(&graph, rules), goal, &mut |routes| {
-            let solution = Solution::from_routes(&graph, &routes);
-            match board.check(rules, &solution).first() {
-                Some(fault) if fault.kind == FaultKind::Zigzag && goal == Goal::All => Ok(()),
-                Some(fault) => Err(Halt::Wrong(fault.to_string())),
-                None => {
-                    found = Some(solution);
-                    Err(Halt::Enough)
+        // The cut edges hide some zigzags from the engine. If its first answer has one, it must list.
+        let (mut found, mut has_zigzags) = (None, false);
+        for goal in [Goal::One, Goal::All] {
+            self.search_routes(Problem::new(&graph, rules), goal, &mut |routes| {
+                let solution = Solution::from_routes(&graph, &routes);
+                match board.check(rules, &solution).first() {
+                    Some(fault) if fault.kind == FaultKind::Zigzag => has_zigzags = true,
+                    Some(fault) => return Err(Halt::Wrong(fault.to_string())),
+                    None => found = Some(solution),
                 }
+                if found.is_some() || goal == Goal::One { Err(Halt::Enough) } else { Ok(()) }
+            })?;
+            if found.is_some() || !has_zigzags {
+                break;
             }
-        })?;
+        }
         Ok(found)
+    }
+
+    /// Whether `piece` has gone past a cell that its own path uses elsewhere, or must.
+    fn must_zigzag(&self, piece: &Piece, pieces: &[Piece]) -> bool {
+        let board = self.board;
+        let played =
+            pieces.iter().filter(|other| other.color == piece.color).flat_map(|other| other.cells.iter().copied());
+        let own: FxHashSet<Cell> =
+            played.chain(board.endpoints(piece.color)).filter(|&cell| board.tile(cell) != Tile::Bridge).collect();
+        (0..piece.cells.len() - 1).filter(|&index| own.contains(&piece.cells[index])).any(|index| {
+            let consecutive = &piece.cells[index.saturating_sub(1)..index + 2];
+            board.neighbors(piece.cells[index]).any(|next| own.contains(&next) && !consecutive.contains(&next))
+        })
     }
 }

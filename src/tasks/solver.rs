@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Count, Run, SolveError, Subject, Uniqueness};
-use crate::engine::{Budget, Canceller, DEFAULT_MEMORY, Engine, Settings, Stats};
+use crate::engine::{Budget, Canceller, Engine, Settings, Stats};
 use crate::puzzle::{Board, Color, Rules, Solution};
 
 /// Rules, an engine and limits, with which to ask about any number of boards.
@@ -36,10 +36,10 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// [`Engine::Auto`] on one thread, with no time limit and a memory limit of 4 GiB.
+    /// [`Engine::Auto`] on one thread, with no limit on time or memory.
     pub fn new(rules: Rules) -> Self {
         let settings = Settings { threads: 1, ..Settings::default() };
-        Self { rules, engine: Engine::Auto, timeout: None, memory: DEFAULT_MEMORY, settings }
+        Self { rules, engine: Engine::Auto, timeout: None, memory: u64::MAX, settings }
     }
 
     /// The engine that finds solutions. Counting has its own method.
@@ -48,7 +48,7 @@ impl Solver {
         Self { engine, ..self }
     }
 
-    /// The time for each question.
+    /// The time for each question, including any that a list spends waiting for its reader.
     ///
     /// [`Engine::Dlx`] cannot be interrupted: it returns on time, but unless it has a
     /// [`helper`](Self::helper), its thread runs on until it finds its next cover.

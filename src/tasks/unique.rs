@@ -45,10 +45,16 @@ impl Run<'_> {
         }
         if self.rules.covers_board {
             // If every way to connect the board covers it, the rule changes nothing.
-            if self.connects_without_cover(None) != Ok(false) {
-                return self.first(Goal::All, 2).map(Uniqueness::of);
-            }
-            return self.under(Rules::NUMBERLINK).uniqueness();
+            return match self.connects_without_cover(None) {
+                Ok(false) => {
+                    let mut run = self.under(Rules::NUMBERLINK);
+                    let verdict = run.uniqueness();
+                    self.stats.merge(run.stats);
+                    verdict
+                }
+                Ok(true) | Err(SolveError::Undecided(_)) => self.first(Goal::All, 2).map(Uniqueness::of),
+                Err(error) => Err(error),
+            };
         }
         let normal = match Uniqueness::of(self.first(Goal::Normal, 2)?) {
             Uniqueness::Unique(normal) => normal,

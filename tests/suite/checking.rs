@@ -97,6 +97,8 @@ fn verify_names_the_rule_that_a_grid_breaks() {
         ("AA/..", "AA/AA", "--no_zigzag", "A runs beside itself (a zigzag) at [0,0]"),
         ("AA/..", "AA/..", "--covers_board", "a cell is not covered at [1,0]"),
         ("A.A/...", "AAA/.A.", "", "A has a stray piece apart from its path at [1,1]"),
+        ("A.A/B.B", "AAA/BBB//AXA/BBB", "", "answer 2: cannot be read: row 0, counting from 0, has \"X\""),
+        ("A.A", "{\"paths\":{\"A\":[[0,0],[0,1],[0,2]]}}/No Solutions", "", "says 0, but 1 are listed"),
         ("A.A", "No Solutions", "", "missing, such as"),
     ];
     for (board, answer, flags, fault) in faults {

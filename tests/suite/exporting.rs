@@ -149,8 +149,11 @@ fn a_bad_model_gets_an_explanation_and_no_drawing() {
     folder.pipe("UNSAT", "decode loose.cnf - --no_zigzag").ends(2).says("other rules");
     folder.pipe("UNSAT", "decode example.txt - --tight").ends(3).says("Not Decided");
     folder.pipe("s UNKNOWN", "decode example.txt -").ends(3);
+    folder.write("cube.cnf", &(folder.read("loose.cnf") + "-1 0\n"));
+    folder.pipe("UNSAT", "decode cube.cnf -").ends(3).says("has been changed");
     folder.write("none.txt", "ABAB");
-    folder.pipe("s UNSATISFIABLE", "decode none.txt -").ends(1).says("No Solutions");
+    folder.run("export none.txt -o none.cnf").ends(0);
+    folder.pipe("s UNSATISFIABLE", "decode none.cnf -").ends(1).says("No Solutions");
 }
 
 /// These files are never made again: they stand for what users have stored.
@@ -243,6 +246,7 @@ fn a_checker_accepts_proofs_and_rejects_damaged_ones() {
         let damaged = proof.lines().skip(proof.lines().count() * 3 / 4).join("\n");
         assert_eq!(is_refutation(&formula, &damaged), !needs_lemmas, "{board}");
     }
+    folder.run("board.txt --proof same -o same.cnf").ends(2);
     folder.run("example.txt --proof none").ends(0).says("no proof was written");
     assert!(!folder.path("none").exists());
 }

@@ -79,7 +79,7 @@ pub fn is_installed(program: &str) -> bool {
     if !is_there {
         assert!(std::env::var_os("FLOWSAT_REQUIRE_SOLVERS").is_none(), "{program} is not installed");
         // Written directly, because the test harness hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped: the checks that need {program}, which is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: the checks that need {program}, which is not installed");
     }
     is_there
 }

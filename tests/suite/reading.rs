@@ -99,6 +99,7 @@ fn a_file_may_hold_several_boards() {
     assert_reads_as("A.A\nB.B\n\nA..A\nB..B\n", &["A.A/B.B", "A..A/B..B"]);
     assert_reads_as("Level one\nA.A\nB.B\nLevel two\nAB.\nAB.\n", &["A.A/B.B", "AB./AB."]);
     assert_reads_as("# Author: nobody\n\n3 1\nA.A\n# The second\n2 2\n1 2\n1 2\n0 0\n", &["A.A", "AB/AB"]);
+    assert_reads_as("Roles: none\n```\nwalls 0,0|0,1\nwarp rows 0\nA.A\n```", &["walls: 0,0|0,1/warps: rows 0/A.A"]);
     assert_reads_as("A.B\n\n...\nA.B\n", &["A.B/.../A.B"]);
     let file = Collection::read(b"3 1\nA.A\n3 1\nA..\n3 1\nB.B\n", None).unwrap();
     assert_eq!(file.boards().map(|board| board.is_ok()).collect_vec(), [true, false, true]);
@@ -111,6 +112,12 @@ fn what_is_ambiguous_or_damaged_is_refused() {
     assert_refused(".....\nA....A\nB....B", &["line 1", "5 cells wide"]);
     assert_refused("AABC\nD..D\nE..E", &["only one endpoint"]);
     assert_refused("A..A\n#..\nB..B", &["line 2", "3 cells wide"]);
+    assert_refused("A...A\nB...B\nC...C # last", &["line 3"]);
+    assert_refused("A..A\nB..B\nCDDCE", &["line 3", "5 cells wide"]);
+    assert_refused("Q1\nA..A\nB..B", &["if it is a title"]);
+    assert_refused("A…A\nB…B", &["three full stops"]);
+    assert_refused("bridges: 1,1\n.A.\nB.B\n.A.", &["unknown setting"]);
+    assert_refused("type: hex\nA.A", &["unknown setting"]);
     assert_refused("wals: 0,0|0,1\nA.A", &["unknown setting \"wals\""]);
     assert_refused("walls: 0,0|0,2\nA..A", &["line 1, column 8", "adjacent"]);
     assert_refused("red,,red\nblue,,blue", &["\"red\" is not a cell"]);

@@ -41,6 +41,9 @@ fn hint_reveals_checks_and_says_what_to_take_back() {
     hint("...cCA/.C#c../.Bb.#./Aaa..B").ends(1).says("take back Color 'B'\n");
     hint("BBBCCA/BC#CAA/BBBB#B/AAAAAB").ends(0).says("Solved");
     hint("a...CA/.C#.../.B..#./A....B").ends(1).says("stray");
+    folder.write("open.txt", &format!("A.A......B\n{}.........B", "..........\n".repeat(8)));
+    let past_its_end = r#"{"paths":{"A":[[0,0],[1,0],[1,1],[1,2],[1,3]]}}"#;
+    folder.pipe(past_its_end, "hint open.txt --no_zigzag --played -").ends(1).says("take back Color 'A'");
     let art = folder.run("hint example.txt --covers_board").out;
     hint(&art).ends(0).says("Can Be Completed");
 }
@@ -85,6 +88,7 @@ fn generating_repeats_on_any_number_of_threads_and_keeps_to_a_grade() {
 fn an_impossible_request_ends_with_a_reason() {
     let folder = Folder::new();
     folder.run("generate --size 4x4 --colors 9").ends(2).says("do not fit");
+    folder.run("generate --size 3x3 --count 60").ends(3).says("already made");
     folder.run("generate --size 2x9 --bridges 1").ends(2).says("at most 0 bridges");
     folder.run("generate --size 5x5 --bridges 1 --colors 1").ends(2).says("two colours");
     folder.run("generate --size 5x5 --colors 1 --count 1000").ends(3).says("no such puzzle turned up");

@@ -101,6 +101,8 @@ fn a_limit_is_status_3_from_every_engine() {
         );
     }
     folder.run("open.txt --matrix paths --max-memory 20M").ends(3).says("Not Decided: memory limit reached");
+    folder.write("wide.txt", &open_board(301));
+    folder.run("wide.txt --all_solutions --covers_board --max-memory 16M").ends(3).says("memory limit");
     folder.run("count open.txt --max-memory 1M").ends(3).says("Not Decided");
 }
 

@@ -193,7 +193,10 @@ impl Benchmark<'_> {
                     .start_on(file)
                     .map_err(|error| Failure::usage(format!("cannot run {}: {error}", entry.name())))?;
                 match running.finish(|| budget.check()) {
-                    Ok(Finished { exit: Some(exit), output, .. }) if matches!(exit.status.code(), Some(0 | 1)) => {
+                    // Status 1 is "no solution" only if it comes without a complaint.
+                    Ok(Finished { exit: Some(exit), output, complaint })
+                        if exit.status.success() || (exit.status.code() == Some(1) && complaint.is_empty()) =>
+                    {
                         entry.exits.extend((round > 0).then_some(exit));
                         let answer = (index, output);
                         outputs.extend((entry.engine.is_some() && !outputs.contains(&answer)).then_some(answer));

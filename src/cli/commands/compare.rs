@@ -40,7 +40,7 @@ pub(in crate::cli) struct Compare {
     #[arg(long, help_heading = "Benchmark")]
     benchmark: bool,
     /// Benchmark beside this program. {} is the file, which is otherwise its standard input
-    #[arg(long, value_name = "CMD", value_parser = args::program, help_heading = "Benchmark")]
+    #[arg(long, alias = "against", value_name = "CMD", value_parser = args::program, help_heading = "Benchmark")]
     peer: Vec<Program>,
     /// Timed runs of each program on each file [default: 5]
     #[arg(long, value_name = "N", help_heading = "Benchmark")]

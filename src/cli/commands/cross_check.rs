@@ -131,7 +131,7 @@ impl CrossCheck {
                 print(&format!(
                     "\n{}:\n{}",
                     if is_wrong { "The smallest board that shows it" } else { "The board" },
-                    board.to_native()
+                    board.to_simplest_text()
                 ))?;
                 if is_wrong {
                     print(&details(&board, &check.run(&board)?))?;
@@ -163,7 +163,7 @@ impl CrossCheck {
         }
         format!(
             "printf '%s\\n' {} | {}",
-            shell_words(board.to_native().lines()),
+            shell_words(board.to_simplest_text().lines()),
             shell_words(words.iter().map(String::as_str))
         )
     }

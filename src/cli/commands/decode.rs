@@ -6,8 +6,9 @@ use clap::Args;
 
 use crate::cli::args::{Look, Reduction, Shared};
 use crate::cli::input::{self, Puzzles};
-use crate::cli::printer::Closing;
+use crate::cli::printer::{Closing, Interruption};
 use crate::cli::{Failure, Outcome, Status};
+use crate::engine::Undecided;
 use crate::puzzle::Rules;
 use crate::tasks::Run;
 use crate::tasks::decode::{DecodeError, Header};
@@ -29,6 +30,7 @@ impl Decode {
     pub fn run(&self, shared: &Shared) -> Outcome {
         let (name, mut bytes) = (input::name_of(&self.file), input::bytes(&self.file)?);
         let (mut rules, mut export) = (shared.rules(), self.reduction.export()?);
+        let mut exported = None;
         if Header::is_at_start_of(&bytes) {
             let header =
                 Header::read(&String::from_utf8_lossy(&bytes)).map_err(|error| Failure::usage(error).about(&name))?;
@@ -39,13 +41,19 @@ impl Decode {
                 )
                 .about(&name));
             }
-            (rules, export, bytes) = (header.rules, header.export, header.board.to_native().into_bytes());
+            (rules, export) = (header.rules, header.export);
+            exported = Some(std::mem::replace(&mut bytes, header.board.to_native().into_bytes()));
         }
         let puzzles = Puzzles::of([(name, Ok(bytes))].into_iter(), shared);
         puzzles.only("decode")?;
         let (model, solver) = (input::text(&self.model)?, shared.solver(1));
         self.look.present((&puzzles, &[self.file.clone(), self.model.clone()], 1), |printer| {
-            match (Run { rules, ..solver.start(printer.board) }).decode(export, &model) {
+            let run = Run { rules, ..solver.start(printer.board) };
+            match run.decode(export, &model) {
+                Ok(None) if exported.as_ref().is_some_and(|file| !run.is_unedited(export, file)) => {
+                    let why = "the file has been changed since it was exported, so this says nothing of the board";
+                    Err(Interruption::Undecided(Undecided::GaveUp(why.to_owned())))
+                }
                 Ok(None) => Ok(printer.nothing("No Solutions")),
                 Ok(Some(solution)) => {
                     printer.answer(&solution);

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::cli::args::{Reduction, Shared, Target};
 use crate::cli::input::Puzzles;
-use crate::cli::output::{Destination, protect_inputs};
+use crate::cli::output::{Destination, has_extension, protect_inputs};
 use crate::cli::{Outcome, Status};
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub(in crate::cli) struct Export {
 
 impl Export {
     pub fn run(mut self, shared: &Shared) -> Outcome {
-        if self.output.as_ref().is_some_and(|path| path.extension().is_some_and(|extension| extension == "dlx")) {
+        if self.output.as_ref().is_some_and(|path| has_extension(path, &["dlx"])) {
             self.reduction.to.get_or_insert(Target::Dlx);
         }
         let (export, files) = (self.reduction.export()?, [self.file]);

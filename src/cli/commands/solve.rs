@@ -9,7 +9,6 @@ use std::time::Instant;
 use clap::Args;
 
 use crate::cli::args::{self, Look, Mode, Shared};
-use crate::cli::batch::Item;
 use crate::cli::input::Puzzles;
 use crate::cli::output::{Destination, protect_inputs};
 use crate::cli::printer::{Closing, Interruption, Printer, stats_line};
@@ -48,12 +47,21 @@ pub(in crate::cli) struct Solve {
 impl Solve {
     pub fn run(&self, shared: &Shared) -> Outcome {
         let engine = self.engine()?;
+        if self.files.first().is_some_and(|first| first == Path::new("solve") && !first.exists()) {
+            return Err(Failure::usage("solving needs no command: flowsat FILE"));
+        }
         let puzzles = Puzzles::read(&self.files, shared);
         if let Some(path) = &self.proof {
             if self.mode.lists_paths() {
                 return Err(Failure::usage(
                     "--proof is about solutions, so it does not go with --one_color or --all_paths",
                 ));
+            }
+            let output = self.look.output.as_deref().and_then(|output| std::path::absolute(output).ok());
+            if path == Path::new("-")
+                || [path, &formula_path(path)].iter().any(|file| std::path::absolute(file).ok() == output)
+            {
+                return Err(Failure::usage("--proof needs files of its own: PATH and PATH.cnf"));
             }
             puzzles.only("--proof")?;
             [path, &formula_path(path)].into_iter().try_for_each(|path| protect_inputs(Some(path), &self.files))?;
@@ -84,7 +92,7 @@ impl Solve {
                         format!("no proof was written: {}", failure.message)
                     }
                 };
-                printer.page.push(Item::Note(format!("flowsat: {note}")));
+                closing.note = Some(format!("flowsat: {note}"));
             }
             Ok(closing)
         })

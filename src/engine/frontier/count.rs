@@ -22,7 +22,7 @@ const MOST_SUCCESSORS: usize = 16;
 pub(crate) fn count(query: &Query, stats: &mut Stats, progress: &dyn Fn(usize, usize)) -> Result<BigUint, Undecided> {
     query.budget.reserve(query.problem.graph.place_bound() * 400)?;
     stats.set_method("frontier");
-    dispatch(Plan::best(query.problem)?, Counting { query, stats, progress })
+    dispatch(Plan::best(query.problem, &query.budget)?, Counting { query, stats, progress })
 }
 
 struct Counting<'a> {

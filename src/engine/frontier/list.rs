@@ -21,7 +21,10 @@ pub(in crate::engine) fn entrant<'a>(query: &Query<'a>) -> Option<Entrant<'a>> {
     let (problem, graph) = (query.problem, query.problem.graph);
     let launch = move |budget: &Budget| {
         budget.reserve(graph.place_bound() * 600)?;
-        Ok(dispatch(Plan::best(problem)?, Start { graph, capacity: DEAD_BYTES.min((budget.memory() / 8) as usize) }))
+        Ok(dispatch(
+            Plan::best(problem, budget)?,
+            Start { graph, capacity: DEAD_BYTES.min((budget.memory() / 8) as usize) },
+        ))
     };
     let entrant =
         || Entrant::new("frontier", Reach::Complete, launch).after(100 * graph.place_bound() as u64).weighted(3);

@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
 use super::slots::{MAX_SLOTS, Slot};
-use crate::engine::Undecided;
+use crate::engine::{Budget, Undecided};
 use crate::puzzle::{Color, Edge, Graph, Heading, Place, Problem};
 
 /// A link from the visited place to a later one.
@@ -50,7 +50,7 @@ pub(super) struct Plan {
 impl Plan {
     /// A narrow scan, and among those the one that meets the terminals soonest: loose paths that
     /// pile up before them multiply the states.
-    pub fn best(problem: Problem) -> Result<Self, Undecided> {
+    pub fn best(problem: Problem, budget: &Budget) -> Result<Self, Undecided> {
         let graph = problem.graph;
         let lateness = |heading: Heading| {
             let last_line = f64::from(if heading.by_columns { graph.width() } else { graph.height() } - 1);
@@ -64,19 +64,25 @@ impl Plan {
             .into_iter()
             .filter(|heading| !if heading.by_columns { heading.from_bottom } else { heading.from_right });
         let by_lateness = headings.sorted_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
-        let plans = by_lateness.filter_map(|heading| Self::new(problem, heading));
+        let plans = by_lateness.filter_map(|heading| Self::new(problem, heading, budget));
         let too_wide = || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");
         let best = plans.reduce(|best, next| if 3.0 * next.cost < best.cost { next } else { best });
+        budget.check()?;
         best.ok_or_else(|| Undecided::GaveUp(too_wide()))
     }
 
-    fn new(problem: Problem, heading: Heading) -> Option<Self> {
+    /// None if the scan is too wide, or the budget has ended.
+    fn new(problem: Problem, heading: Heading, budget: &Budget) -> Option<Self> {
         let graph = problem.graph;
+        budget.check().ok()?;
         let rank = |place: Place| (graph.line_and_offset(place, heading), place);
         let mut plan = Self { visits: Vec::new(), slots: 0, separates: false, cost: 0.0 };
         let mut frontier = Frontier::default();
         let mut watched = 0;
         for place in graph.places().sorted_by_cached_key(|&place| rank(place)) {
+            if plan.visits.len() % 4096 == 4095 {
+                budget.check().ok()?;
+            }
             let mut arrivals = Vec::new();
             let slot = frontier.admit(graph, place, &mut arrivals)?;
             let links = graph.incident(place).map(|(edge, next)| (Some(edge), next));

@@ -12,7 +12,7 @@ use backend::{Answer, Backend};
 pub(crate) use in_varisat::prove;
 
 use super::race::{self, Effort, Entrant, Racer, Stage, Step};
-use super::{Budget, Goal, Halt, Query, Sink, Stats, Undecided, fill, refute};
+use super::{Budget, Goal, Halt, Query, Sink, Stats, Undecided, refute, weave};
 use crate::puzzle::{EdgeSet, Place, Problem, Routes, Strictness};
 use crate::reduce::CnfForm;
 use crate::reduce::cnf::{Clauses, Encoder, Lit, Values};
@@ -134,7 +134,7 @@ impl<'a> Formula<'a> {
         }
         loops.iter().for_each(|cycle| self.cut(cycle));
         // A spliced solution would come round again in a list, and splicing makes a zigzag.
-        (self.goal == Goal::One && !rules.no_zigzag).then(|| fill::splice_loops(graph, edges)).flatten()
+        (self.goal == Goal::One && !rules.no_zigzag).then(|| weave::splice_loops(graph, edges)).flatten()
     }
 
     /// Some path must enter the places of a loop, since they must be covered.

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::backend::{Answer, Backend};
 use crate::engine::race::Effort;
 use crate::engine::{Budget, Halt, Undecided};
-use crate::process::Program;
+use crate::process::{MAX_OUTPUT, Program};
 use crate::reduce::cnf::{Clauses, Lit, Reply, write_clause};
 
 /// Stands for the file to which a solver such as MiniSat writes its model.
@@ -50,7 +50,8 @@ impl Outside {
         if !matches!(finished.exit.and_then(|exit| exit.status.code()), Some(0 | 10 | 20)) {
             return Err(gave_up(String::new()).into());
         }
-        let written = std::fs::read(&result).ok();
+        let fits = std::fs::metadata(&result).is_ok_and(|data| data.len() <= MAX_OUTPUT as u64);
+        let written = fits.then(|| std::fs::read(&result).ok()).flatten();
         match Reply::parse(&String::from_utf8_lossy(written.as_ref().unwrap_or(&finished.output))) {
             Ok(Reply::Unknown) => Err(gave_up(String::new()).into()),
             Ok(reply) => Ok(reply),

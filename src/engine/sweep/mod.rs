@@ -29,7 +29,7 @@ pub(super) fn entrants(stage: Stage) -> impl Iterator<Item = Entrant> {
     // Each order with its share of the turns.
     let orders: &[(Order, u64)] = match (stage.strictness, stage.problem.rules.covers_board) {
         (Strictness::Tight, true) => &[
-            (Order::Conflicts, 1),
+            (Order::Conflicts, 2),
             (Order::Lines(Heading::ALL[7]), 1),
             (Order::Diagonals(Heading::UPWARD), 1),
             (Order::Lines(Heading::ALL[2]), 1),

@@ -61,6 +61,12 @@ impl Agenda {
         Some(best.1)
     }
 
+    /// Goes back to the first place, and lets old conflicts fade.
+    pub fn start_again(&mut self) {
+        self.cursor = 0;
+        self.weights.iter_mut().flatten().for_each(|weight| *weight = 1 + (f64::from(*weight - 1) * 0.7) as u32);
+    }
+
     pub fn blame(&mut self, place: Place) {
         if let Some(weights) = &mut self.weights {
             weights[place.index()] = weights[place.index()].saturating_add(1);

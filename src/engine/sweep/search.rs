@@ -11,6 +11,10 @@ use crate::puzzle::{Place, Problem, Routes, Strictness};
 /// The number of decisions after which looking ahead pays for itself.
 const LONG_SEARCH: u64 = 16;
 
+/// A search that learns from conflicts starts again after this many decisions, and then after a
+/// fifth more each time. Without that, one early mistake can cost seconds.
+const FIRST_RESTART: u64 = 30;
+
 struct Decision {
     place: Place,
     shape: Shapes,
@@ -32,6 +36,8 @@ pub(crate) struct Sweep<'a> {
     decisions: Vec<Decision>,
     progress: Progress,
     nodes: u64,
+    /// The node at which to start again. None once a solution is out, since it would come twice.
+    restart: Option<u64>,
     audit: Audit,
 }
 
@@ -47,7 +53,16 @@ impl<'a> Sweep<'a> {
         let agenda = Agenda::new(problem.graph, &state, order);
         let progress = if consistent { Progress::Descending } else { Progress::Retreating };
         let decisions = Vec::with_capacity(agenda.len());
-        Self { wiring, state, agenda, decisions, progress, nodes: 0, audit }
+        Self {
+            wiring,
+            state,
+            agenda,
+            decisions,
+            progress,
+            nodes: 0,
+            restart: (order == Order::Conflicts).then_some(FIRST_RESTART),
+            audit,
+        }
     }
 
     /// The number of decisions made so far.
@@ -83,6 +98,11 @@ impl<'a> Sweep<'a> {
                 self.state.undo(last.mark);
                 self.agenda.cursor = last.cursor;
                 self.assume(last.place, !last.shape);
+            } else if self.restart.is_some_and(|restart| self.nodes >= restart) {
+                self.restart = Some(self.nodes + self.nodes / 5 + FIRST_RESTART);
+                // What was refuted before the first decision stays refuted.
+                self.decisions.drain(..).take(1).for_each(|first| self.state.undo(first.mark));
+                self.agenda.start_again();
             } else if let Some(place) = self.agenda.next(&mut self.state) {
                 let shape = 1 << self.state.shapes(place).trailing_zeros();
                 self.decisions.push(Decision { place, shape, mark: self.state.mark(), cursor: self.agenda.cursor });
@@ -90,7 +110,7 @@ impl<'a> Sweep<'a> {
                 self.wiring.looks_ahead = self.nodes > LONG_SEARCH;
                 self.assume(place, shape);
             } else {
-                self.progress = Progress::Retreating;
+                (self.progress, self.restart) = (Progress::Retreating, None);
                 self.state.work += self.wiring.problem.graph.place_bound() as u64;
                 return Step::Found(self.routes());
             }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::Outcome;
 use crate::process::Program;
-use crate::puzzle::{Board, PuzzleFormat};
+use crate::puzzle::Board;
 use crate::read::decode;
 use crate::tasks::verify::Output;
 use crate::tasks::{SolveError, Solver, Subject};
@@ -12,7 +12,7 @@ use crate::tasks::{SolveError, Solver, Subject};
 /// Runs `program` on the board, with the rule flags and, if it `lists`, `--all_solutions`.
 pub(super) fn judge(solver: &Solver, board: &Board, program: &Program, lists: bool) -> Result<Outcome, SolveError> {
     let unavailable = |error| SolveError::Unavailable(format!("cannot run {}: {error}", program.name.display()));
-    let text = board.to_text(PuzzleFormat::Plain).unwrap_or_else(|_| board.to_native());
+    let text = board.to_simplest_text();
     // Writing may have changed the labels, and the answer will use the new ones.
     let board = &text.parse().unwrap_or_else(|_| board.clone());
     let mut file = tempfile::Builder::new().suffix(".txt").tempfile().map_err(unavailable)?;

@@ -42,7 +42,7 @@ pub(crate) enum Impossible {
     #[error("the generator makes boards of up to {MAX_CELLS} cells")]
     TooLarge,
     #[error(
-        "{colors} paths of at least {shortest} cells do not fit in {places} cells; ask for fewer colours or a larger board"
+        "{colors} path(s) of at least {shortest} cells do not fit in {places} cell(s); ask for fewer colours or a larger board"
     )]
     Crowded { colors: usize, shortest: usize, places: usize },
     #[error("a bridge needs two colours")]

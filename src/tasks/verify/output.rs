@@ -66,8 +66,8 @@ impl<'a> Output<'a> {
             let json = (self.style == Style::Json).then(|| serde_json::from_str::<Value>(line));
             let row = (self.style == Style::Grid).then(|| labels.row(line)).flatten();
             let closing = match &json {
-                Some(json) => json.as_ref().ok().and_then(|json| json_closing(json, report.claims.len())),
-                None => text_closing(line).filter(|_| row.is_none()),
+                Some(Ok(json)) => json_closing(json, report.claims.len()),
+                _ => text_closing(line).filter(|_| !matches!(row, Some(Ok(_)))),
             };
             if closing.is_some() {
                 self.lines.next();
@@ -113,17 +113,26 @@ impl<'a> Output<'a> {
     fn grid_claim(&mut self, labels: &Labels) -> Result<Claim, String> {
         let board = labels.board;
         let mut colors = Vec::with_capacity(board.cell_count());
+        let mut flaw = None;
         for done in 0..board.height() {
-            let row = self.lines.peek().and_then(|line| labels.row(line));
-            colors.extend(row.ok_or_else(|| format!("the grid has {done} of its {} rows", board.height()))?);
+            let row = self
+                .lines
+                .peek()
+                .and_then(|line| labels.row(line).filter(|row| row.is_ok() || text_closing(line).is_none()));
+            match row.ok_or_else(|| format!("the grid has {done} of its {} rows", board.height()))? {
+                Ok(row) => colors.extend(row),
+                Err(why) => _ = flaw.get_or_insert(format!("row {done}, counting from 0, {why}")),
+            }
             self.lines.next();
         }
-        for (cell, color) in board.cells().zip(&mut colors) {
+        flaw.map_or(Ok(()), Err)?;
+        for (cell, color) in board.cells().zip(&colors) {
             match board.tile(cell) {
                 Tile::Endpoint(own) if *color != Some(own) => {
                     return Err(format!("{cell} should show {}", board.label(own)));
                 }
-                Tile::Bridge | Tile::Hole => *color = None,
+                Tile::Bridge if color.is_some() => return Err(format!("{cell} should show #")),
+                Tile::Hole if color.is_some() => return Err(format!("{cell} is a hole")),
                 _ => {}
             }
         }
@@ -213,11 +222,26 @@ impl<'a> Labels<'a> {
         *self.meanings.get(label)?
     }
 
-    fn row(&self, line: &str) -> Option<Vec<Option<Color>>> {
-        let read = |cells: &mut dyn Iterator<Item = &str>| {
-            let row: Option<Vec<_>> = cells.map(|text| self.meanings.get(text).copied()).collect();
-            row.filter(|row| row.len() == self.board.width() as usize)
+    /// None for a line that is other text. One that is nearly a row is a row with a flaw.
+    fn row(&self, line: &str) -> Option<Result<Vec<Option<Color>>, String>> {
+        let width = self.board.width() as usize;
+        let read = |cells: Vec<&str>| {
+            let row = cells.iter().filter_map(|&text| self.meanings.get(text).copied()).collect_vec();
+            let stranger = cells.iter().find(|&&text| !self.meanings.contains_key(text));
+            let is_near =
+                cells.len().abs_diff(width) <= 2 && 3 * row.len() >= 2 * cells.len() && row.iter().any(Option::is_some);
+            match stranger {
+                None if row.len() == width => Some(Ok(row)),
+                None => is_near.then(|| Err(format!("has {} cells, not {width}", cells.len()))),
+                Some(text) => is_near.then(|| Err(format!("has {text:?}, which is no label of this board"))),
+            }
         };
-        read(&mut line.split_whitespace()).or_else(|| read(&mut line.matches(|c: char| !c.is_whitespace())))
+        let spaced = line.contains(char::is_whitespace).then(|| read(line.split_whitespace().collect())).flatten();
+        let readings = [
+            spaced,
+            read(vec![line]).filter(Result::is_ok),
+            read(line.matches(|c: char| !c.is_whitespace()).collect()),
+        ];
+        readings.into_iter().flatten().min_by_key(Result::is_err)
     }
 }
