@@ -90,6 +90,7 @@ pub(super) fn remarks(lines: &[Line]) -> Vec<bool> {
         let is_spaced = line.contains(' ');
         let is_plainly_text = is_sentence(line)
             || line.starts_with("```")
+            || line.starts_with("sep=")
             || (is_rule(line) && line.starts_with('='))
             || (is_comment(line) && is_spaced && words_run_together(line) && !completes_pairs(line));
         // One word that is nearly as wide as the board is more likely a row with a slip in it.

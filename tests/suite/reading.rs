@@ -100,6 +100,7 @@ fn a_file_may_hold_several_boards() {
     assert_reads_as("Level one\nA.A\nB.B\nLevel two\nAB.\nAB.\n", &["A.A/B.B", "AB./AB."]);
     assert_reads_as("# Author: nobody\n\n3 1\nA.A\n# The second\n2 2\n1 2\n1 2\n0 0\n", &["A.A", "AB/AB"]);
     assert_reads_as("Roles: none\n```\nwalls 0,0|0,1\nwarp rows 0\nA.A\n```", &["walls: 0,0|0,1/warps: rows 0/A.A"]);
+    assert_reads_as("sep=;\nA;;A\nB;;B", &["A.A/B.B"]);
     assert_reads_as("A.B\n\n...\nA.B\n", &["A.B/.../A.B"]);
     let file = Collection::read(b"3 1\nA.A\n3 1\nA..\n3 1\nB.B\n", None).unwrap();
     assert_eq!(file.boards().map(|board| board.is_ok()).collect_vec(), [true, false, true]);
