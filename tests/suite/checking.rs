@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 use flowsat::PuzzleFormat;
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use crate::boards::{project_file, random_board};
 use crate::program::Folder;
@@ -84,6 +84,21 @@ fn verify_accepts_what_flowsat_prints() {
             assert_eq!(ran.status, 0, "{flags}\n{}{output}{ran:?}", folder.read("board.txt"));
         }
     }
+}
+
+#[test]
+fn verify_keeps_each_answer_of_a_batch_with_its_board() {
+    let (folder, mut random) = (Folder::new(), Rng::with_seed(23));
+    let boards = (0..300).map(|_| random_board(&mut random, 5, &["A", "B", "C", "D", "E", "F", "G"]));
+    folder.write("boards.txt", &boards.map(|board| board.to_text(PuzzleFormat::Native).unwrap()).join("\n"));
+    for (format, flags) in iproduct!(["art", "grid", "json"], ["", "--covers_board", "--all_solutions"]) {
+        let output = folder.run(&format!("boards.txt {flags} --no_zigzag -f {format}")).out;
+        let ran = folder.pipe(&output, &format!("verify boards.txt - --no_zigzag {flags}"));
+        assert_eq!(ran.out.matches(": Valid").count(), 300, "{format} {flags}\n{ran:?}");
+    }
+    folder.write("boards.txt", "3 1\nA.A\n4 1\nBCBC\n3 1\nD.D\n4 1\nEFEF\n3 1\nG.G");
+    let terse = "AAA\nNo Solutions\nDDD\nthinking\nFound 1 Solution(s)\nEFEF\nthinking\nNo Solutions\nGGG";
+    folder.pipe(terse, "verify boards.txt -").ends(0);
 }
 
 #[test]

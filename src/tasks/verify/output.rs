@@ -25,6 +25,13 @@ pub(crate) enum Closing {
     Partial(u64),
 }
 
+impl Closing {
+    fn count(self) -> u64 {
+        let (Self::Found(count) | Self::Partial(count)) = self;
+        count
+    }
+}
+
 /// What a program said about one board.
 #[derive(Default)]
 pub(crate) struct Report {
@@ -43,6 +50,8 @@ enum Style {
 pub(crate) struct Output<'a> {
     lines: std::iter::Peekable<std::vec::IntoIter<&'a str>>,
     style: Style,
+    /// The last report stopped before any closing line, so a count that comes next is still its own.
+    count_may_follow: bool,
 }
 
 impl<'a> Output<'a> {
@@ -55,13 +64,14 @@ impl<'a> Output<'a> {
         } else {
             Style::Grid
         };
-        Self { lines: lines.into_iter().peekable(), style }
+        Self { lines: lines.into_iter().peekable(), style, count_may_follow: false }
     }
 
     /// Reads up to the next closing line, or with `just_one`, no more than one answer.
     pub fn report(&mut self, board: &Board, just_one: bool) -> Report {
         let labels = Labels::new(board);
         let mut report = Report::default();
+        let follows_answer = std::mem::take(&mut self.count_may_follow);
         while let Some(&line) = self.lines.peek() {
             let json = (self.style == Style::Json).then(|| serde_json::from_str::<Value>(line));
             let row = (self.style == Style::Grid).then(|| labels.row(line)).flatten();
@@ -69,9 +79,23 @@ impl<'a> Output<'a> {
                 Some(Ok(json)) => json_closing(json, report.claims.len()),
                 _ => text_closing(line).filter(|_| !matches!(row, Some(Ok(_)))),
             };
-            if closing.is_some() {
+            // What follows the one answer may be the next board's, even if it is no row of this one.
+            if let (true, [claim]) = (just_one, &report.claims[..]) {
+                let goes_on = match closing {
+                    Some(closing) => closing.count() > 0 || (closing == Closing::Found(0) && claim.is_blank(board)),
+                    None => claim.is_blank(board) && !needs_no_path_cell(board),
+                };
+                if !goes_on {
+                    self.count_may_follow = true;
+                    break;
+                }
+            }
+            if let Some(closing) = closing {
                 self.lines.next();
-                report.closing = closing;
+                if follows_answer && report.claims.is_empty() && closing.count() > 0 {
+                    continue;
+                }
+                report.closing = Some(closing);
                 break;
             }
             let starts_answer = match self.style {
@@ -148,6 +172,18 @@ impl Claim {
             Self::Unreadable(_) => false,
         }
     }
+}
+
+/// Whether a grid that shows only the endpoints could be a solution.
+fn needs_no_path_cell(board: &Board) -> bool {
+    board.colors().all(|color| {
+        let [start, end] = board.endpoints(color);
+        let beyond_bridges = |side| {
+            let mut cells = std::iter::successors(board.step(start, side), |&cell| board.step(cell, side));
+            cells.find(|&cell| board.tile(cell) != Tile::Bridge)
+        };
+        board.tiling().sides().any(|side| beyond_bridges(side) == Some(end))
+    })
 }
 
 /// Where a column warps, dots stand for the dashes, and a path may cross them.
