@@ -12,7 +12,23 @@ pub(super) struct Tally<S> {
 
 impl<S> Tally<S> {
     pub fn new() -> Self {
-        Self { states: Vec::new(), counts: Vec::new(), words: 1 }
+        Self::with_words(1)
+    }
+
+    pub fn with_words(words: usize) -> Self {
+        Self { states: Vec::new(), counts: Vec::new(), words }
+    }
+
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    /// Gives back memory that a much longer list left behind.
+    pub fn shrink(&mut self) {
+        if self.states.capacity() > 4 * self.states.len() {
+            self.states.shrink_to_fit();
+            self.counts.shrink_to_fit();
+        }
     }
 
     /// Empties the list but keeps its memory.
@@ -54,11 +70,14 @@ impl<S> Tally<S> {
         self.counts.iter().skip(self.words - 1).step_by(self.words).map(|&top| u128::from(top) + 1).sum()
     }
 
-    /// Gives every count one more word.
-    pub fn widen(&mut self) {
-        let wider = self.counts.chunks_exact(self.words).flat_map(|count| count.iter().copied().chain([0]));
-        self.counts = wider.collect();
-        self.words += 1;
+    /// Gives every count at least `words` words.
+    pub fn widen_to(&mut self, words: usize) {
+        if words > self.words {
+            let padding = std::iter::repeat_n(0, words - self.words);
+            let wider =
+                self.counts.chunks_exact(self.words).flat_map(|count| count.iter().copied().chain(padding.clone()));
+            (self.counts, self.words) = (wider.collect(), words);
+        }
     }
 }
 
@@ -77,6 +96,7 @@ impl Index {
     }
 
     /// Adds each of `batch` to `tally`, merging equal states. Its counts are in `source`.
+    #[inline(never)]
     pub fn add<S: State>(&mut self, tally: &mut Tally<S>, batch: &mut Vec<Successor<S>>, source: &Tally<S>) {
         if 2 * (tally.len() + batch.len()) > self.entries.len() {
             self.clear(tally.len() + batch.len());

@@ -9,6 +9,7 @@ mod list;
 mod plan;
 mod slots;
 mod state;
+mod stretch;
 
 pub(crate) use count::count;
 pub(super) use list::entrant;

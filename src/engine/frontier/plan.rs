@@ -29,6 +29,8 @@ pub(super) enum Arrival {
 
 pub(super) struct Visit {
     pub slot: Slot,
+    /// The slots that have a place before the visit, one bit each.
+    pub frontier: u64,
     pub arrivals: Vec<(Slot, Arrival)>,
     /// Those that a path can take come first.
     pub exits: Vec<Exit>,
@@ -83,7 +85,7 @@ impl Plan {
             if plan.visits.len() % 4096 == 4095 {
                 budget.check().ok()?;
             }
-            let mut arrivals = Vec::new();
+            let (before, mut arrivals) = (frontier.slots.0, Vec::new());
             let slot = frontier.admit(graph, place, &mut arrivals)?;
             let links = graph.incident(place).map(|(edge, next)| (Some(edge), next));
             let tie = graph.twin(place).map(|twin| (None, twin));
@@ -102,7 +104,8 @@ impl Plan {
             watched &= !(1 << slot);
             plan.cost += (frontier.slot_of.len() as f64).exp();
             let usable = exits.iter().filter(|exit| exit.edge.is_some()).count();
-            plan.visits.push(Visit { slot, arrivals, exits, usable, must_use: problem.must_use(place), watched });
+            let must_use = problem.must_use(place);
+            plan.visits.push(Visit { slot, frontier: before, arrivals, exits, usable, must_use, watched });
         }
         Some(plan)
     }

@@ -17,6 +17,9 @@ pub(super) trait State: Clone + Eq + Send + Sync + 'static {
         size_of::<Self>()
     }
 
+    /// Whether a partial path ends at the place in `slot`.
+    fn has_end_at(&self, slot: Slot) -> bool;
+
     /// Calls `emit` with each state that `visit` can lead to.
     fn step(&self, visit: &Visit, emit: impl FnMut(Self, Taken));
 }
@@ -45,6 +48,12 @@ impl<const WORDS: usize> State for Slots<WORDS> {
     #[inline(always)]
     fn hash(&self) -> u64 {
         Slots::hash(self, 0)
+    }
+
+    #[inline(always)]
+    fn has_end_at(&self, slot: Slot) -> bool {
+        let value = self.get(slot);
+        (value < FULL) & (value != LOOSE | slot)
     }
 
     #[inline(always)]
@@ -108,6 +117,10 @@ impl<const WORDS: usize> State for Separated<WORDS> {
 
     fn bytes(&self) -> usize {
         size_of::<Self>() + if self.pairs.is_empty() { 0 } else { 32 }
+    }
+
+    fn has_end_at(&self, slot: Slot) -> bool {
+        self.slots.has_end_at(slot)
     }
 
     fn step(&self, visit: &Visit, mut emit: impl FnMut(Self, Taken)) {
