@@ -26,6 +26,12 @@ impl Heading {
         }
         all
     };
+
+    /// The change of row and of column from one cell of a line to the next.
+    pub fn step(self) -> (i32, i32) {
+        let sign = |backward| if backward { -1 } else { 1 };
+        if self.by_columns { (sign(self.from_bottom), 0) } else { (0, sign(self.from_right)) }
+    }
 }
 
 impl Graph {

@@ -1,8 +1,10 @@
 //! Where a sweep decides next. Time varies by orders of magnitude with this choice, and no one
 //! order is best, so several are raced.
 
+use super::shapes::Shapes;
 use super::state::State;
-use crate::puzzle::{Graph, Heading, Place};
+use super::wiring::Wiring;
+use crate::puzzle::{Heading, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
@@ -21,10 +23,14 @@ pub(super) struct Agenda {
     pub cursor: usize,
     /// The conflicts at each place, if they guide the choice.
     weights: Option<Vec<u32>>,
+    /// The shape that leaves an endpoint along the line of the scan. Trying it first makes each
+    /// heading a true symmetry of the board, and a far faster search than leaving across the line.
+    onward: Shapes,
 }
 
 impl Agenda {
-    pub fn new(graph: &Graph, state: &State, order: Order) -> Self {
+    pub fn new(wiring: &Wiring, state: &State, order: Order) -> Self {
+        let (graph, tables) = (wiring.problem.graph, wiring.tables);
         let mut places: Vec<Place> = graph.places().filter(|&place| !state.is_decided(place)).collect();
         match order {
             Order::Lines(Heading::READING) if !graph.has_lanes() => {}
@@ -36,7 +42,17 @@ impl Agenda {
             Order::Conflicts => {}
         }
         let weights = (order == Order::Conflicts).then(|| vec![1; graph.place_bound()]);
-        Self { places, cursor: 0, weights }
+        let side = match order {
+            Order::Lines(heading) | Order::Diagonals(heading) => graph.tiling().side_at(0, heading.step()),
+            Order::Conflicts => None,
+        };
+        let onward = side.map_or(0, |side| tables.ends & tables.crossing[side.index()]);
+        Self { places, cursor: 0, weights, onward }
+    }
+
+    /// The one of `shapes` to try first.
+    pub fn first_of(&self, shapes: Shapes) -> Shapes {
+        if shapes & self.onward != 0 { self.onward } else { 1 << shapes.trailing_zeros() }
     }
 
     pub fn len(&self) -> usize {

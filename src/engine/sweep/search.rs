@@ -50,7 +50,7 @@ impl<'a> Sweep<'a> {
         let mut audit = Audit::new(problem);
         let consistent = state.propagate(&wiring).is_ok() && audit.passes(&wiring, &mut state);
         state.forget_trail();
-        let agenda = Agenda::new(problem.graph, &state, order);
+        let agenda = Agenda::new(&wiring, &state, order);
         let progress = if consistent { Progress::Descending } else { Progress::Retreating };
         let decisions = Vec::with_capacity(agenda.len());
         Self {
@@ -104,7 +104,7 @@ impl<'a> Sweep<'a> {
                 self.decisions.drain(..).take(1).for_each(|first| self.state.undo(first.mark));
                 self.agenda.start_again();
             } else if let Some(place) = self.agenda.next(&mut self.state) {
-                let shape = 1 << self.state.shapes(place).trailing_zeros();
+                let shape = self.agenda.first_of(self.state.shapes(place));
                 self.decisions.push(Decision { place, shape, mark: self.state.mark(), cursor: self.agenda.cursor });
                 self.nodes += 1;
                 self.wiring.looks_ahead = self.nodes > LONG_SEARCH;
