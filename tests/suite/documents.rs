@@ -37,8 +37,8 @@ fn run_commands(document: &str, data: &[String]) -> usize {
     let can_run =
         |block: &&str| ["cadical", "minisat"].iter().all(|solver| !block.contains(solver) || is_installed(solver));
     let mut count = 0;
-    for session in blocks.filter(can_run).flat_map(|block| block.split("\n$ ").skip(1)) {
-        let lines = session.lines().collect_vec();
+    for example in blocks.filter(can_run).flat_map(|block| block.split("\n$ ").skip(1)) {
+        let lines = example.lines().collect_vec();
         let script = format!("exec 2>&1; {}", lines[0]);
         let output =
             Command::new("sh").args(["-c", &script]).env("PATH", &path).current_dir(folder.path("")).output().unwrap();
