@@ -71,14 +71,19 @@ impl<'a> Weave<'a> {
         }
     }
 
+    /// Whether `face` has four edges, and just two opposite ones are used.
+    fn is_switch(&self, face: &Face) -> bool {
+        let used = face.edges.map(|edge| self.edges.contains(edge));
+        face.length == 4 && used[0] != used[1] && used[..2] == used[2..]
+    }
+
     /// Toggles `face` if that keeps every pair joined. A toggle that frees places or splits off
     /// a loop is made only if `may_worsen`.
     pub fn try_toggle(&mut self, face: &Face, may_worsen: bool) {
-        let used = face.edges.map(|edge| self.edges.contains(edge));
-        if face.length == 4 && used[0] != used[1] && used[..2] == used[2..] {
+        if self.is_switch(face) {
             return self.try_switch(face, may_worsen);
         }
-        let length = face.length;
+        let (used, length) = (face.edges.map(|edge| self.edges.contains(edge)), face.length);
         let corners =
             || (0..length).map(|index| (face.places[index], used[(index + length - 1) % length], used[index]));
         let Some(name) = corners().find(|corner| corner.2).and_then(|corner| self.strand[corner.0.index()]) else {
@@ -137,9 +142,8 @@ pub(super) fn splice_loops(graph: &Graph, edges: EdgeSet) -> Option<Routes> {
     let mut before = usize::MAX;
     while (1..before).contains(&weave.loops) {
         before = weave.loops;
-        for face in faces.iter().filter(|face| face.length == 4) {
-            let used = face.edges.map(|edge| weave.edges.contains(edge));
-            if used[0] != used[1] && used[..2] == used[2..] {
+        for face in &faces {
+            if weave.is_switch(face) {
                 weave.try_switch(face, false);
             }
         }

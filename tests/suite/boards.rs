@@ -69,3 +69,9 @@ pub fn random_board(random: &mut Rng, side: usize, labels: &[&str]) -> Board {
         }
     }
 }
+
+/// An open square board with one pair in opposite corners.
+pub fn open_board(side: usize) -> String {
+    let row = ".".repeat(side - 1);
+    format!("A{row}\n{}{row}A\n", format!(".{row}\n").repeat(side - 2))
+}

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use flowsat::{Board, Engine, Rules, SolveError, Solver, Undecided, Uniqueness};
 use itertools::{Itertools, iproduct};
 
-use crate::boards::{RULE_SETS, all_solutions, board_of, cases, random_board};
+use crate::boards::{RULE_SETS, all_solutions, board_of, cases, open_board, random_board};
 
 fn engines_for(board: &Board) -> impl Iterator<Item = Engine> {
     Engine::ALL.iter().copied().filter(|&engine| engine != Engine::CspDumb || board.cells().count() <= 12)
@@ -47,8 +47,7 @@ fn the_counter_gives_every_large_count() {
 
 #[test]
 fn counting_on_threads_changes_nothing() {
-    let rows = (0..15).map(|row| (0..15).map(|column| if row == column && row % 14 == 0 { 'A' } else { '.' }).join(""));
-    let board: Board = rows.collect_vec().join("\n").parse().unwrap();
+    let board: Board = open_board(15).parse().unwrap();
     let count = Solver::new(Rules::NUMBERLINK.covering(true)).threads(3).count(&board).unwrap();
     assert_eq!(count.to_string(), "4628650743368437273677525554148");
 }

@@ -12,6 +12,7 @@ use crate::boards::{project_file, read};
 use crate::program::{FLOWSAT, Folder, is_installed};
 
 const ANY_LINES: &str = "[...]";
+const FOLDERS: [&str; 3] = ["puzzles", "encodings", "docs"];
 
 fn matches(expected: &[&str], actual: &[&str]) -> bool {
     match expected.split_first() {
@@ -26,10 +27,14 @@ fn files_in(folder: &str) -> Vec<String> {
     names.map(|name| format!("{folder}/{}", name.display())).sorted().collect()
 }
 
+fn all_files() -> impl Iterator<Item = String> {
+    FOLDERS.into_iter().flat_map(files_in).chain(["README.md".to_owned()])
+}
+
 /// Runs a document's commands in a copy of the project's data, and returns how many there were.
 fn run_commands(document: &str, data: &[String]) -> usize {
     let folder = Folder::new();
-    ["puzzles", "encodings", "docs"].iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
+    FOLDERS.iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
     data.iter().for_each(|file| folder.write(file, &read(file)));
     let path = format!("{}:{}", Path::new(FLOWSAT).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let text = read(document);
@@ -54,15 +59,14 @@ fn run_commands(document: &str, data: &[String]) -> usize {
 
 #[test]
 fn the_commands_shown_print_what_is_shown_and_make_the_files_kept() {
-    let all = ["puzzles", "encodings", "docs"].into_iter().flat_map(files_in).chain(["README.md".to_owned()]);
     let (documents, data): (Vec<_>, Vec<_>) =
-        all.filter(|file| !file.ends_with(".png")).partition(|file| file.ends_with(".md"));
+        all_files().filter(|file| !file.ends_with(".png")).partition(|file| file.ends_with(".md"));
     assert!(documents.iter().map(|document| run_commands(document, &data)).sum::<usize>() > 40);
 }
 
 #[test]
 fn links_between_documents_lead_somewhere() {
-    for document in ["puzzles", "encodings", "docs"].into_iter().flat_map(files_in).chain(["README.md".to_owned()]) {
+    for document in all_files() {
         let text = if document.ends_with(".md") { read(&document) } else { continue };
         for target in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
             assert!(

@@ -189,7 +189,7 @@ fn real_solvers_make_the_round_trip() {
 #[test]
 fn an_outside_solver_is_checked_and_stopped() {
     let folder = Folder::new();
-    folder.write("open.txt", &crate::program::open_board(5));
+    folder.write("open.txt", &crate::boards::open_board(5));
     folder.run("open.txt --solver 'sh -c \"echo v -1 0\"'").ends(4).says("does not satisfy");
     folder.run("open.txt --solver false").ends(3).says("gave no answer");
     folder.run("open.txt --solver no-such-solver").ends(2).says("cannot run");

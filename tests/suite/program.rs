@@ -83,9 +83,3 @@ pub fn is_installed(program: &str) -> bool {
     }
     is_there
 }
-
-/// An open square board with one pair in opposite corners.
-pub fn open_board(side: usize) -> String {
-    let row = ".".repeat(side - 1);
-    format!("A{row}\n{}{row}A\n", format!(".{row}\n").repeat(side - 2))
-}

@@ -6,8 +6,8 @@ use flowsat::Engine;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::boards::read;
-use crate::program::{FLOWSAT, Folder, open_board};
+use crate::boards::{open_board, read};
+use crate::program::{FLOWSAT, Folder};
 
 #[test]
 fn art_is_right_to_the_byte_from_every_engine() {

@@ -57,32 +57,10 @@ impl<const WORDS: usize> State for Slots<WORDS> {
     }
 
     #[inline(always)]
-    fn step(&self, visit: &Visit, mut emit: impl FnMut(Self, Taken)) {
-        let Some(mut slots) = arrive(*self, visit) else { return };
-        let (here, exits) = (visit.slot, &visit.exits[..visit.usable]);
-        let value = slots.get(here);
-        if value == LOOSE | here {
-            for (rank, first) in exits.iter().enumerate() {
-                let Some(halfway) = slots.joined(here, first.slot) else { continue };
-                for (later, second) in exits.iter().enumerate().skip(rank + 1) {
-                    if let Some(next) = halfway.joined(here, second.slot) {
-                        emit(next, 1 << rank | 1 << later);
-                    }
-                }
-            }
-            if visit.must_use {
-                return;
-            }
-        } else if value < FULL {
-            for (rank, exit) in exits.iter().enumerate() {
-                if let Some(next) = slots.joined(here, exit.slot) {
-                    emit(next, 1 << rank);
-                }
-            }
-            return;
+    fn step(&self, visit: &Visit, emit: impl FnMut(Self, Taken)) {
+        if let Some(slots) = arrive(*self, visit) {
+            leave(slots, visit, emit);
         }
-        slots.set(here, SPENT);
-        emit(slots, 0);
     }
 }
 
@@ -96,6 +74,35 @@ fn arrive<const WORDS: usize>(mut slots: Slots<WORDS>, visit: &Visit) -> Option<
         }
     }
     Some(slots)
+}
+
+/// Calls `emit` with each way to go on from the visited place, once the arrivals are in `slots`.
+#[inline(always)]
+fn leave<const WORDS: usize>(mut slots: Slots<WORDS>, visit: &Visit, mut emit: impl FnMut(Slots<WORDS>, Taken)) {
+    let (here, exits) = (visit.slot, &visit.exits[..visit.usable]);
+    let value = slots.get(here);
+    if value == LOOSE | here {
+        for (rank, first) in exits.iter().enumerate() {
+            let Some(halfway) = slots.joined(here, first.slot) else { continue };
+            for (later, second) in exits.iter().enumerate().skip(rank + 1) {
+                if let Some(next) = halfway.joined(here, second.slot) {
+                    emit(next, 1 << rank | 1 << later);
+                }
+            }
+        }
+        if visit.must_use {
+            return;
+        }
+    } else if value < FULL {
+        for (rank, exit) in exits.iter().enumerate() {
+            if let Some(next) = slots.joined(here, exit.slot) {
+                emit(next, 1 << rank);
+            }
+        }
+        return;
+    }
+    slots.set(here, SPENT);
+    emit(slots, 0);
 }
 
 /// A frontier with pairs of partial paths that must never become one, because they touch or
@@ -125,7 +132,7 @@ impl<const WORDS: usize> State for Separated<WORDS> {
 
     fn step(&self, visit: &Visit, mut emit: impl FnMut(Self, Taken)) {
         let Some(before) = arrive(self.slots, visit) else { return };
-        self.slots.step(visit, |after, taken| {
+        leave(before, visit, |after, taken| {
             if let Some(next) = self.carry_over(visit, &before, after, taken) {
                 emit(next, taken);
             }

@@ -1,8 +1,8 @@
 //! The part of a sweep that never changes: which place each fact bears on.
 
-use super::shapes::{BLOCKS, Facts, Shapes, TURNS, Tables, UNUSED, USED};
 use std::ops::Range;
 
+use super::shapes::{BLOCKS, Facts, Shapes, TURNS, Tables, UNUSED, USED};
 use crate::puzzle::{Corner, Graph, Place, Problem, Role, Side, Strictness, Tiling, Turn};
 
 pub(super) struct Wiring<'a> {
