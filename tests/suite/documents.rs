@@ -65,6 +65,11 @@ fn the_commands_shown_print_what_is_shown_and_make_the_files_kept() {
 }
 
 #[test]
+fn commands_recorded_from_the_first_release_print_the_same() {
+    assert!(run_commands("tests/stored/v1-commands.md", &files_in("puzzles")) > 50);
+}
+
+#[test]
 fn links_between_documents_lead_somewhere() {
     for document in all_files() {
         let text = if document.ends_with(".md") { read(&document) } else { continue };

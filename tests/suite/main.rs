@@ -3,6 +3,7 @@
 mod boards;
 mod conformance;
 mod reading;
+mod released;
 
 #[cfg(feature = "cli")]
 mod checking;
