@@ -14,38 +14,54 @@
 //! | To | Use |
 //! |---|---|
 //! | read puzzles | [`str::parse`] for one [`Board`], [`Collection`] for a file of them |
-//! | solve, list, count, prove unique, export | [`Solver`] |
-//! | check paths from elsewhere | [`Board::check`] |
+//! | make or change a board in code | [`BoardBuilder`] |
+//! | solve, list, count, prove unique, hint, generate | [`Solver`] |
+//! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |
+//! | hand a board to another solver, and read its answer | [`Solver::export`], [`Solver::decode`] |
+//! | check paths, a program's output, or a whole solver | [`Board::check`], [`Solver::verify`], [`CrossCheck`] |
 //! | show a board or a solution | [`Drawing`] |
 //! | write a puzzle | [`Board::to_text`] |
 //!
 //! # Features
 //!
-//! Both are on by default. A library needs neither.
+//! All are on by default. A library needs none.
 //!
 //! - `cli`: the `flowsat` program.
 //! - `png`: [`Format::Png`].
+//! - `serde`: `Serialize` for results, and `Deserialize` too for boards, rules and solutions.
+//!
+//! # WebAssembly
+//!
+//! Without default features the library runs on `wasm32-unknown-unknown`, on one thread. It has no
+//! other programs there, no reading of the memory in use, and no clock but [`Solver::clock`].
 
-// Some of what the layers offer is used only by the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod budget;
 mod engine;
-#[cfg(all(feature = "cli", any(test, fuzzing)))]
-#[doc(hidden)]
-pub mod fuzzing;
-mod process;
+mod external;
+mod format;
+mod graph;
+mod platform;
 mod puzzle;
-mod read;
 mod reduce;
 mod render;
 mod tasks;
+#[cfg(test)]
+mod testing;
 
-pub use engine::{Engine, Undecided};
-pub use puzzle::{Board, Cell, Color, Fault, FaultKind, PuzzleFormat, Rules, Solution, Tile};
-pub use read::{Collection, ReadError};
+pub use budget::{Budget, CancelToken, Progress, Undecided};
+pub use engine::control::Stats;
+pub use engine::{Engine, serve_as_helper};
+pub use external::{CommandError, Program, ProgramError, Timing};
+pub use format::answer::{Closing, Drawing, Ending, Format, Play, Question, Transcript};
+pub use format::{Collection, PuzzleFormat, ReadError, RenderError};
+pub use graph::Feature;
+pub use puzzle::{
+    Board, BoardBuilder, BuildError, Cell, Color, Fault, FaultKind, Rules, Solution, Tile, Tiling,
+    Warp,
+};
 pub use reduce::{CnfForm, ColorCode, MatrixKind};
-pub use render::{Drawing, Format, RenderError};
-pub use tasks::{Count, Export, ExportError, Solutions, SolveError, Solver, Uniqueness};
+pub use tasks::{
+    Comparison, Contestant, Count, CrossCheck, DecodeError, Difficulty, Export, ExportError,
+    ExportedFile, Finding, Generated, Grade, Hint, Mistake, Outcome, Reference, Request,
+    RequestError, Series, Solutions, SolveError, Solver, Survey, Tally, Uniqueness, Verification,
+};

@@ -1,9 +1,10 @@
-//! A validated board. Only a `Draft` makes one, so every board is safe to give to an engine.
+//! A validated board. Only a `PartialBoard` makes one, so every board is safe to give to an engine.
 
 use super::{Cell, Side, Tiling};
 
 /// One pair of endpoints. Colours count from 0 in the order of their labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Color(pub(crate) u32);
 
 impl Color {
@@ -15,6 +16,11 @@ impl Color {
 
 /// What stands in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Tile {
     /// Room for one path.
@@ -25,6 +31,21 @@ pub enum Tile {
     Bridge,
     /// Not part of the board.
     Hole,
+}
+
+/// A line of the board whose two ends touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum Warp {
+    /// The row with this number, from 0.
+    Row(u32),
+    /// The column with this number, from 0.
+    Column(u32),
 }
 
 /// A puzzle: a grid of tiles, with any walls and warps.
@@ -38,13 +59,18 @@ pub enum Tile {
 /// # Ok::<(), flowsat::ReadError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(try_from = "super::BoardBuilder", into = "super::BoardBuilder")
+)]
 pub struct Board {
     pub(super) width: u32,
     pub(super) height: u32,
     pub(super) tiling: Tiling,
-    pub(super) tiles: Vec<Tile>,
+    pub(crate) tiles: Vec<Tile>,
     /// For each cell, a bit for each side that a path may cross.
-    pub(super) exits: Vec<u8>,
+    pub(crate) exits: Vec<u8>,
     pub(super) pairs: Vec<Pair>,
 }
 
@@ -73,13 +99,20 @@ impl Board {
 
     /// What stands in `cell`. Everything outside the board is a hole.
     pub fn tile(&self, cell: Cell) -> Tile {
-        if self.contains(cell) { self.tiles[self.index(cell)] } else { Tile::Hole }
+        if self.contains(cell) {
+            self.tiles[self.index(cell)]
+        } else {
+            Tile::Hole
+        }
     }
 
     /// The cells that a path may step to from `cell`.
     pub fn neighbors(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let inside = self.contains(cell);
-        self.tiling.sides().filter(move |_| inside).filter_map(move |side| self.step(cell, side))
+        self.tiling
+            .sides()
+            .filter(move |_| inside)
+            .filter_map(move |side| self.step(cell, side))
     }
 
     /// Every colour, in the order of the labels.
@@ -92,7 +125,8 @@ impl Board {
         let exact = self.colors().find(|&color| self.label(color) == label);
         exact.or_else(|| {
             let folded = label.to_lowercase();
-            self.colors().find(|&color| self.label(color).to_lowercase() == folded)
+            self.colors()
+                .find(|&color| self.label(color).to_lowercase() == folded)
         })
     }
 
@@ -106,8 +140,17 @@ impl Board {
         self.pairs[color.index()].ends
     }
 
-    pub(crate) fn tiling(&self) -> Tiling {
+    /// The shape of the cells.
+    pub fn tiling(&self) -> Tiling {
         self.tiling
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_has(&self, color: Color) {
+        assert!(
+            color.index() < self.pairs.len(),
+            "the colour belongs to another board"
+        );
     }
 
     pub(crate) fn cell_count(&self) -> usize {
@@ -133,7 +176,10 @@ impl Board {
     /// The cell that lies across `side`, whatever stands between, unless that is the border.
     pub(crate) fn beside(&self, cell: Cell, side: Side) -> Option<Cell> {
         let (down, right) = self.tiling.offset(cell.column, side);
-        let next = Cell::new(cell.row.wrapping_add_signed(down), cell.column.wrapping_add_signed(right));
+        let next = Cell::new(
+            cell.row.wrapping_add_signed(down),
+            cell.column.wrapping_add_signed(right),
+        );
         self.contains(next).then_some(next)
     }
 
@@ -145,7 +191,10 @@ impl Board {
             Some(next) => next,
         };
         let (down, right) = self.tiling.offset(cell.column, side);
-        Cell::new(wrap(cell.row, down, self.height), wrap(cell.column, right, self.width))
+        Cell::new(
+            wrap(cell.row, down, self.height),
+            wrap(cell.column, right, self.width),
+        )
     }
 
     /// Where a path arrives when it leaves `cell` by `side`, if it may.
@@ -155,10 +204,16 @@ impl Board {
 
     /// The open side of `from` that leads to `to`.
     pub(crate) fn side_towards(&self, from: Cell, to: Cell) -> Option<Side> {
-        let change = (to.row.wrapping_sub(from.row) as i32, to.column.wrapping_sub(from.column) as i32);
+        let change = (
+            to.row.wrapping_sub(from.row) as i32,
+            to.column.wrapping_sub(from.column) as i32,
+        );
         match self.tiling.side_at(from.column, change) {
             Some(side) => (self.is_open(from, side) && self.contains(to)).then_some(side),
-            None => self.tiling.sides().find(|&side| self.step(from, side) == Some(to)),
+            None => self
+                .tiling
+                .sides()
+                .find(|&side| self.step(from, side) == Some(to)),
         }
     }
 
@@ -171,11 +226,44 @@ impl Board {
         }
     }
 
+    /// The steps out of `start` by `side`, straight over any bridges, to the first other cell.
+    pub(crate) fn straight_steps(
+        &self,
+        start: Cell,
+        side: Side,
+    ) -> impl Iterator<Item = (Cell, Side, Cell)> {
+        let tiling = self.tiling;
+        let step = |from: Cell, side: Side| Some((from, side, self.step(from, side)?));
+        let onward = move |&(_, side, at): &(Cell, Side, Cell)| {
+            let entry = tiling.opposite(side);
+            let is_in_line = |&exit: &Side| {
+                exit != entry && tiling.axis(at.column, exit) == tiling.axis(at.column, entry)
+            };
+            step(
+                at,
+                tiling
+                    .sides()
+                    .find(is_in_line)
+                    .filter(|_| self.tile(at) == Tile::Bridge && at != start)?,
+            )
+        };
+        std::iter::successors(step(start, side), onward)
+    }
+
+    /// The first cell out of `start` by `side` that is no bridge.
+    pub(crate) fn beyond_bridges(&self, start: Cell, side: Side) -> Option<Cell> {
+        self.straight_steps(start, side)
+            .map(|step| step.2)
+            .find(|&cell| self.tile(cell) != Tile::Bridge)
+    }
+
     pub(crate) fn is_wall(&self, cell: Cell, side: Side) -> bool {
         let back = self.tiling.opposite(side);
         !self.is_open(cell, side)
             && self.admits(cell, side)
-            && self.beside(cell, side).is_some_and(|next| self.admits(next, back))
+            && self
+                .beside(cell, side)
+                .is_some_and(|next| self.admits(next, back))
     }
 
     pub(crate) fn is_warp(&self, cell: Cell, side: Side) -> bool {
@@ -183,16 +271,27 @@ impl Board {
     }
 
     /// Each wall once, as the two cells that it separates.
-    pub(crate) fn walls(&self) -> impl Iterator<Item = [Cell; 2]> {
+    pub fn walls(&self) -> impl Iterator<Item = [Cell; 2]> {
         self.cells().flat_map(move |cell| {
-            let walled = self.tiling.forward_sides().filter(move |&side| self.is_wall(cell, side));
+            let walled = self
+                .tiling
+                .forward_sides()
+                .filter(move |&side| self.is_wall(cell, side));
             walled.map(move |side| [cell, self.around(cell, side)])
         })
     }
 
+    /// The rows that warp, and then the columns.
+    pub fn warps(&self) -> impl Iterator<Item = Warp> {
+        self.warp_rows()
+            .map(Warp::Row)
+            .chain(self.warp_columns().map(Warp::Column))
+    }
+
     pub(crate) fn warp_rows(&self) -> impl Iterator<Item = u32> {
         let last = self.width - 1;
-        (0..self.height).filter(move |&row| self.is_warp(Cell::new(row, last), self.tiling.east(last)))
+        (0..self.height)
+            .filter(move |&row| self.is_warp(Cell::new(row, last), self.tiling.east(last)))
     }
 
     pub(crate) fn warp_columns(&self) -> impl Iterator<Item = u32> {
@@ -200,6 +299,6 @@ impl Board {
     }
 
     pub(crate) fn has_warps(&self) -> bool {
-        self.warp_rows().chain(self.warp_columns()).next().is_some()
+        self.warps().next().is_some()
     }
 }

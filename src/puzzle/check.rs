@@ -6,6 +6,7 @@ use super::{Axis, Board, Cell, Color, Rules, Solution, Tile};
 
 /// A broken rule, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Fault {
     /// The rule.
@@ -18,6 +19,11 @@ pub struct Fault {
 
 /// The ways in which an answer can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum FaultKind {
     /// A path is missing, or does not run from one of its endpoints to the other.
@@ -50,7 +56,11 @@ pub enum FaultKind {
 
 impl Fault {
     pub(crate) fn new(kind: FaultKind, cell: Cell, label: Option<&str>) -> Self {
-        Self { kind, cell, label: label.map(str::to_owned) }
+        Self {
+            kind,
+            cell,
+            label: label.map(str::to_owned),
+        }
     }
 }
 
@@ -91,8 +101,14 @@ impl Board {
     /// # Ok::<(), flowsat::ReadError>(())
     /// ```
     pub fn check(&self, rules: Rules, solution: &Solution) -> Vec<Fault> {
-        let mut faults = check_paths(self, rules, self.colors().map(|color| (color, solution.path(color))));
-        let surplus = solution.paths().filter(|(color, _)| color.index() >= self.colors().len());
+        let mut faults = check_paths(
+            self,
+            rules,
+            self.colors().map(|color| (color, solution.path(color))),
+        );
+        let surplus = solution
+            .paths()
+            .filter(|(color, _)| color.index() >= self.colors().len());
         faults.extend(surplus.map(|(_, path)| Fault::new(FaultKind::Stray, path[0], None)));
         faults
     }
@@ -108,14 +124,18 @@ pub(crate) fn check_paths<'a>(
     rules: Rules,
     paths: impl Iterator<Item = (Color, &'a [Cell])>,
 ) -> Vec<Fault> {
-    let mut checker = Checker { board, visits: vec![[None; 2]; board.cell_count()], faults: Vec::new() };
+    let mut checker = Checker {
+        board,
+        visits: vec![[None; 2]; board.cell_count()],
+        faults: Vec::new(),
+    };
     for (color, path) in paths {
         checker.check_ends(color, path);
-        if checker.check_steps(color, path) && rules.no_zigzag {
+        if checker.check_steps(color, path) && rules.forbids_zigzags() {
             checker.check_zigzags(color, path);
         }
     }
-    if rules.covers_board {
+    if rules.requires_cover() {
         checker.check_cover();
     }
     checker.faults
@@ -130,14 +150,22 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn report(&mut self, kind: FaultKind, cell: Cell, color: Color) {
-        self.faults.push(Fault::new(kind, cell, Some(self.board.label(color))));
+        self.faults
+            .push(Fault::new(kind, cell, Some(self.board.label(color))));
     }
 
     fn check_ends(&mut self, color: Color, path: &[Cell]) {
         let ends = self.board.endpoints(color);
-        let (first, last) = (*path.first().unwrap_or(&ends[0]), *path.last().unwrap_or(&ends[0]));
+        let (first, last) = (
+            *path.first().unwrap_or(&ends[0]),
+            *path.last().unwrap_or(&ends[0]),
+        );
         if [first.min(last), first.max(last)] != ends {
-            self.report(FaultKind::NotJoined, if ends.contains(&first) { last } else { first }, color);
+            self.report(
+                FaultKind::NotJoined,
+                if ends.contains(&first) { last } else { first },
+                color,
+            );
         }
     }
 
@@ -148,7 +176,9 @@ impl Checker<'_> {
         for (position, &cell) in path.iter().enumerate() {
             let tile = board.tile(cell);
             let previous = position.checked_sub(1).map(|earlier| path[earlier]);
-            if tile == Tile::Hole || previous.is_some_and(|from| board.side_towards(cell, from).is_none()) {
+            if tile == Tile::Hole
+                || previous.is_some_and(|from| board.side_towards(cell, from).is_none())
+            {
                 self.report(FaultKind::BadStep, cell, color);
                 if tile == Tile::Hole {
                     continue;
@@ -157,12 +187,15 @@ impl Checker<'_> {
             let next = path.get(position + 1).copied();
             let mut lane = 0;
             match tile {
-                Tile::Endpoint(owner) if owner != color || (previous.is_some() && next.is_some()) => {
+                Tile::Endpoint(owner)
+                    if owner != color || (previous.is_some() && next.is_some()) =>
+                {
                     self.report(FaultKind::EntersEndpoint, cell, color);
                     continue;
                 }
                 Tile::Bridge => {
-                    let [entry, exit] = [previous, next].map(|other| self.axis_between(cell, other?));
+                    let [entry, exit] =
+                        [previous, next].map(|other| self.axis_between(cell, other?));
                     if entry.is_some() && exit.is_some() && entry != exit {
                         self.report(FaultKind::TurnsOnBridge, cell, color);
                         continue;
@@ -173,9 +206,13 @@ impl Checker<'_> {
             }
             let visits = &mut self.visits[board.index(cell)];
             match (visits[lane].replace(color), visits[1 - lane]) {
-                (Some(earlier), _) if earlier == color => self.report(FaultKind::Revisits, cell, color),
+                (Some(earlier), _) if earlier == color => {
+                    self.report(FaultKind::Revisits, cell, color)
+                }
                 (Some(_), _) => self.report(FaultKind::Overlaps, cell, color),
-                (None, Some(other)) if other == color => self.report(FaultKind::CrossesItself, cell, color),
+                (None, Some(other)) if other == color => {
+                    self.report(FaultKind::CrossesItself, cell, color)
+                }
                 (None, _) => {}
             }
         }
@@ -183,7 +220,9 @@ impl Checker<'_> {
     }
 
     fn axis_between(&self, cell: Cell, other: Cell) -> Option<Axis> {
-        self.board.tiling().axis(cell.column, self.board.side_towards(cell, other)?)
+        self.board
+            .tiling()
+            .axis(cell.column, self.board.side_towards(cell, other)?)
     }
 
     /// A used lane is adjacent only to the two places before and after it, so bridges are skipped.
@@ -196,7 +235,10 @@ impl Checker<'_> {
                     && board.tile(other) != Tile::Bridge
                     && !consecutive.contains(&other)
             };
-            let mut onward = board.tiling().forward_sides().filter_map(|side| board.step(cell, side));
+            let mut onward = board
+                .tiling()
+                .forward_sides()
+                .filter_map(|side| board.step(cell, side));
             if board.tile(cell) != Tile::Bridge && onward.any(touches) {
                 self.report(FaultKind::Zigzag, cell, color);
             }
@@ -222,10 +264,22 @@ mod tests {
 
     /// Paths are written as pairs of digits, row then column, with `/` between colours.
     fn faults(board: &str, rules: Rules, paths: &str) -> Vec<(FaultKind, u32)> {
-        let cell = |text: &str| text.parse().map(|both: u32| Cell::new(both / 10, both % 10)).unwrap();
-        let paths = paths.split('/').map(|path| path.split_whitespace().map(cell).collect());
-        let found = board.parse::<Board>().unwrap().check(rules, &Solution::from_paths(paths.collect()));
-        found.iter().map(|fault| (fault.kind, fault.cell.row * 10 + fault.cell.column)).collect()
+        let cell = |text: &str| {
+            text.parse()
+                .map(|both: u32| Cell::new(both / 10, both % 10))
+                .unwrap()
+        };
+        let paths = paths
+            .split('/')
+            .map(|path| path.split_whitespace().map(cell).collect());
+        let found = board
+            .parse::<Board>()
+            .unwrap()
+            .check(rules, &Solution::from_paths(paths.collect()));
+        found
+            .iter()
+            .map(|fault| (fault.kind, fault.cell.row * 10 + fault.cell.column))
+            .collect()
     }
 
     #[test]
@@ -235,20 +289,47 @@ mod tests {
         assert_eq!(faults("A.A", free, "00 01"), [(NotJoined, 1)]);
         assert_eq!(faults("A.A", free, ""), [(NotJoined, 0)]);
         assert_eq!(faults("A.A", free, "00 02"), [(BadStep, 2)]);
-        assert_eq!(faults("A.A", free, "00 55 02"), [(BadStep, 55), (BadStep, 2)]);
-        assert_eq!(faults("walls: 0,0|0,1\nA.A", free, "00 01 02"), [(BadStep, 1)]);
-        assert_eq!(faults("ABA\n.B.", free, "00 01 02/01 11"), [(EntersEndpoint, 1)]);
+        assert_eq!(
+            faults("A.A", free, "00 55 02"),
+            [(BadStep, 55), (BadStep, 2)]
+        );
+        assert_eq!(
+            faults("walls: 0,0|0,1\nA.A", free, "00 01 02"),
+            [(BadStep, 1)]
+        );
+        assert_eq!(
+            faults("ABA\n.B.", free, "00 01 02/01 11"),
+            [(EntersEndpoint, 1)]
+        );
         assert_eq!(faults("A.A\n...", free, "00 01 11 01 02"), [(Revisits, 1)]);
-        assert_eq!(faults(".B.\nA.A\n.B.", free, "10 11 12/01 11 21"), [(Overlaps, 11)]);
+        assert_eq!(
+            faults(".B.\nA.A\n.B.", free, "10 11 12/01 11 21"),
+            [(Overlaps, 11)]
+        );
         assert_eq!(faults(".B.\nA#A\n.B.", free, "10 11 12/01 11 21"), []);
-        assert_eq!(faults(".A.\nA#.\n...", free, "01 11 10"), [(TurnsOnBridge, 11)]);
-        assert_eq!(faults(".A.\nA#.\n...", free, "01 11 21 22 12 11 10"), [(CrossesItself, 11)]);
-        assert_eq!(faults("AA\n..", Rules::FLOW_FREE, "00 10 11 01"), [(Zigzag, 0)]);
-        assert_eq!(faults("A#A.", Rules::FLOW_FREE, "00 01 02"), [(UncoveredLane, 1), (UncoveredCell, 3)]);
+        assert_eq!(
+            faults(".A.\nA#.\n...", free, "01 11 10"),
+            [(TurnsOnBridge, 11)]
+        );
+        assert_eq!(
+            faults(".A.\nA#.\n...", free, "01 11 21 22 12 11 10"),
+            [(CrossesItself, 11)]
+        );
+        assert_eq!(
+            faults("AA\n..", Rules::FLOW_FREE, "00 10 11 01"),
+            [(Zigzag, 0)]
+        );
+        assert_eq!(
+            faults("A#A.", Rules::FLOW_FREE, "00 01 02"),
+            [(UncoveredLane, 1), (UncoveredCell, 3)]
+        );
     }
 
     #[test]
     fn a_wall_separates_a_path_from_itself() {
-        assert_eq!(faults("walls: 0,0|0,1\nAA\n..", Rules::FLOW_FREE, "00 10 11 01"), []);
+        assert_eq!(
+            faults("walls: 0,0|0,1\nAA\n..", Rules::FLOW_FREE, "00 10 11 01"),
+            []
+        );
     }
 }

@@ -4,6 +4,11 @@ use std::fmt;
 
 /// A position on a board. Rows and columns count from 0 at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "[u32; 2]", into = "[u32; 2]")
+)]
 pub struct Cell {
     /// Distance from the top.
     pub row: u32,
@@ -15,6 +20,18 @@ impl Cell {
     /// The cell at `row` and `column`.
     pub const fn new(row: u32, column: u32) -> Self {
         Self { row, column }
+    }
+}
+
+impl From<[u32; 2]> for Cell {
+    fn from([row, column]: [u32; 2]) -> Self {
+        Self { row, column }
+    }
+}
+
+impl From<Cell> for [u32; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.row, cell.column]
     }
 }
 
@@ -45,51 +62,60 @@ pub(crate) enum Axis {
     Vertical,
 }
 
-/// The shape of the cells. Hexagons have flat tops, and even columns sit half a cell lower.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Tiling {
+/// The shape of a board's cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum Tiling {
+    /// Four neighbours each.
+    #[default]
     Square,
+    /// Six neighbours each. Hexagons have flat tops, and even columns sit half a cell lower.
     Hex,
 }
 
 impl Tiling {
-    pub fn side_count(self) -> u8 {
+    pub(crate) fn side_count(self) -> u8 {
         match self {
             Self::Square => 4,
             Self::Hex => 6,
         }
     }
 
-    pub fn sides(self) -> impl Iterator<Item = Side> + Clone {
+    pub(crate) fn sides(self) -> impl Iterator<Item = Side> + Clone {
         (0..self.side_count()).map(Side)
     }
 
     /// One of each pair of opposite sides, so that a walk over them meets each edge once.
-    pub fn forward_sides(self) -> impl Iterator<Item = Side> + Clone {
+    pub(crate) fn forward_sides(self) -> impl Iterator<Item = Side> + Clone {
         (0..self.side_count() / 2).map(Side)
     }
 
     /// The side `steps` further clockwise, for fewer steps than there are sides.
-    pub fn rotated(self, side: Side, steps: u8) -> Side {
+    pub(crate) fn rotated(self, side: Side, steps: u8) -> Side {
         let (sum, count) = (side.0 + steps, self.side_count());
         Side(if sum >= count { sum - count } else { sum })
     }
 
-    pub fn opposite(self, side: Side) -> Side {
+    pub(crate) fn opposite(self, side: Side) -> Side {
         self.rotated(side, self.side_count() / 2)
     }
 
-    pub fn north(self) -> Side {
+    pub(crate) fn north(self) -> Side {
         Side(self.side_count() - 1)
     }
 
     /// The side that leads to the next column in the same row.
-    pub fn east(self, column: u32) -> Side {
+    pub(crate) fn east(self, column: u32) -> Side {
         Side(u8::from(self == Self::Hex && column % 2 == 1))
     }
 
     /// The change of row and of column across `side` of a cell in `column`.
-    pub fn offset(self, column: u32, side: Side) -> (i32, i32) {
+    pub(crate) fn offset(self, column: u32, side: Side) -> (i32, i32) {
         const SQUARE: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
         const HEX: [[(i32, i32); 6]; 2] = [
             [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, 0)],
@@ -102,18 +128,26 @@ impl Tiling {
     }
 
     /// The side with this `offset`, if there is one.
-    pub fn side_at(self, column: u32, (down, right): (i32, i32)) -> Option<Side> {
+    pub(crate) fn side_at(self, column: u32, (down, right): (i32, i32)) -> Option<Side> {
         const NONE: u8 = u8::MAX;
         const SQUARE: [[u8; 3]; 3] = [[NONE, 3, NONE], [2, NONE, 0], [NONE, 1, NONE]];
-        const HEX: [[[u8; 3]; 3]; 2] =
-            [[[NONE, 5, NONE], [4, NONE, 0], [3, 2, 1]], [[4, 5, 0], [3, NONE, 1], [NONE, 2, NONE]]];
-        let table = if self == Self::Hex { &HEX[column as usize % 2] } else { &SQUARE };
-        let side = *table.get(down.wrapping_add(1) as usize)?.get(right.wrapping_add(1) as usize)?;
+        const HEX: [[[u8; 3]; 3]; 2] = [
+            [[NONE, 5, NONE], [4, NONE, 0], [3, 2, 1]],
+            [[4, 5, 0], [3, NONE, 1], [NONE, 2, NONE]],
+        ];
+        let table = if self == Self::Hex {
+            &HEX[column as usize % 2]
+        } else {
+            &SQUARE
+        };
+        let side = *table
+            .get(down.wrapping_add(1) as usize)?
+            .get(right.wrapping_add(1) as usize)?;
         (side != NONE).then_some(Side(side))
     }
 
     /// The lane that `side` of a bridge belongs to. Two sides of a hexagon belong to neither.
-    pub fn axis(self, column: u32, side: Side) -> Option<Axis> {
+    pub(crate) fn axis(self, column: u32, side: Side) -> Option<Axis> {
         match self.offset(column, side) {
             (0, _) => Some(Axis::Horizontal),
             (_, 0) => Some(Axis::Vertical),
@@ -122,7 +156,7 @@ impl Tiling {
     }
 
     /// How far down the centre of `cell` is drawn, in half cells.
-    pub fn depth(self, cell: Cell) -> u32 {
+    pub(crate) fn depth(self, cell: Cell) -> u32 {
         2 * cell.row + u32::from(self == Self::Hex && cell.column.is_multiple_of(2))
     }
 }

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Board, Cell, Color, Graph, Place, Routes};
+use super::{Board, Cell, Color};
 
 /// One path for each colour. A hint, or a path listed alone, leaves the other colours empty.
 ///
 /// Paths run from a colour's first endpoint in reading order, so two solutions are equal
 /// exactly when they use the same edges.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Solution {
     paths: Vec<Vec<Cell>>,
 }
@@ -27,11 +28,6 @@ impl Solution {
         Self { paths }
     }
 
-    pub(crate) fn from_routes(graph: &Graph, routes: &Routes) -> Self {
-        let cells = |route: &Vec<_>| route.iter().map(|&place| graph.cell(place)).collect();
-        Self::from_paths(routes.iter().map(cells).collect())
-    }
-
     /// One colour's path alone.
     pub(crate) fn single(board: &Board, color: Color, path: &[Cell]) -> Self {
         let mut paths = vec![Vec::new(); board.colors().len()];
@@ -40,14 +36,20 @@ impl Solution {
     }
 
     /// The cells that the two solutions use differently, in reading order.
-    pub(crate) fn differences(&self, other: &Self) -> Vec<Cell> {
+    pub fn differences(&self, other: &Self) -> Vec<Cell> {
         let steps = |solution: &Self| -> BTreeSet<(Cell, Cell, Color)> {
             let both_ways = |(color, path): (Color, &[Cell])| {
-                path.windows(2).flat_map(|pair| [(pair[0], pair[1], color), (pair[1], pair[0], color)]).collect_vec()
+                path.windows(2)
+                    .flat_map(|pair| [(pair[0], pair[1], color), (pair[1], pair[0], color)])
+                    .collect_vec()
             };
             solution.paths().flat_map(both_ways).collect()
         };
-        steps(self).symmetric_difference(&steps(other)).map(|step| step.0).dedup().collect()
+        steps(self)
+            .symmetric_difference(&steps(other))
+            .map(|step| step.0)
+            .dedup()
+            .collect()
     }
 
     /// The cells of one colour's path, endpoints included.
@@ -62,18 +64,9 @@ impl Solution {
     }
 }
 
-impl Graph {
-    /// The places of a path that obeys the rules, and does not start on a bridge.
-    pub fn route_of(&self, path: &[Cell]) -> Vec<Place> {
-        let mut route: Vec<Place> = Vec::with_capacity(path.len());
-        for &cell in path {
-            let arrival = route.last().and_then(|&last| self.neighbors(last).find(|&next| self.cell(next) == cell));
-            route.push(arrival.unwrap_or(self.place(cell)));
-        }
-        route
-    }
-
-    pub fn routes_of(&self, solution: &Solution) -> Routes {
-        self.colors().map(|color| self.route_of(solution.path(color))).collect()
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Solution {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self::from_paths)
     }
 }

@@ -2,8 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Budget, Engine, Goal, Halt, Query, Settings, Stats, Undecided};
-use crate::puzzle::{Board, Color, Graph, Problem, Routes, Rules, Solution, check_some_paths};
+use crate::budget::{Budget, Undecided};
+use crate::engine::Engine;
+use crate::engine::control::{Goal, Halt, Query, Settings, Stats};
+use crate::format::answer::Question;
+use crate::graph::{Graph, Problem, Routes};
+use crate::puzzle::check_some_paths;
+use crate::puzzle::{Board, Color, Rules, Solution};
 
 /// Why a question has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,9 +35,13 @@ pub(crate) enum Listing {
 
 impl Listing {
     pub(super) fn of(result: Result<(), Halt>) -> Result<Self, SolveError> {
-        result
-            .map(|()| Self::Complete)
-            .or_else(|halt| if let Halt::Enough = halt { Ok(Self::Stopped) } else { Err(halt.into()) })
+        result.map(|()| Self::Complete).or_else(|halt| {
+            if let Halt::Enough = halt {
+                Ok(Self::Stopped)
+            } else {
+                Err(halt.into())
+            }
+        })
     }
 }
 
@@ -45,16 +54,6 @@ impl From<Halt> for SolveError {
             Halt::Wrong(message) => Self::WrongAnswer(message),
         }
     }
-}
-
-/// What is listed or counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
-    Solutions,
-    /// The paths of one colour, as if the others had none.
-    Paths(Color),
-    /// Those of each colour in turn.
-    AllPaths,
 }
 
 pub(crate) type Visitor<'a> = dyn FnMut(Solution) -> ControlFlow<()> + Send + 'a;
@@ -71,14 +70,24 @@ pub(crate) struct Run<'a> {
 impl<'a> Run<'a> {
     /// A run with this one's budget and counters of its own.
     pub fn under(&self, rules: Rules) -> Self {
-        Self { rules, budget: self.budget.clone(), stats: Stats::default(), ..*self }
+        Self {
+            rules,
+            budget: self.budget.clone(),
+            stats: Stats::default(),
+            ..*self
+        }
     }
 
     pub fn query<'q>(&self, problem: Problem<'q>, goal: Goal) -> Query<'q>
     where
         'a: 'q,
     {
-        Query { problem, goal, budget: self.budget.clone(), settings: self.settings }
+        Query {
+            problem,
+            goal,
+            budget: self.budget.clone(),
+            settings: self.settings,
+        }
     }
 
     pub fn solve(&mut self) -> Result<Option<Solution>, SolveError> {
@@ -91,25 +100,43 @@ impl<'a> Run<'a> {
         let mut found = Vec::new();
         self.search(Problem::new(&graph, self.rules), goal, &mut |solution| {
             found.push(solution);
-            if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if found.len() < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         })?;
         Ok(found)
     }
 
-    pub fn list(&mut self, subject: Subject, visit: &mut Visitor) -> Result<Listing, SolveError> {
+    pub fn list(&mut self, question: Question, visit: &mut Visitor) -> Result<Listing, SolveError> {
         let board = self.board;
-        match subject {
-            Subject::Solutions => self.search(Problem::new(&Graph::new(board), self.rules), Goal::All, visit),
-            Subject::Paths(color) => {
-                let (graph, rules) = (Graph::of_one_color(board, color), self.rules.covering(false));
+        match question {
+            Question::OneSolution => {
+                // One answer is all that was asked for, whatever the visitor says to it.
+                let _ = self.solve()?.map(visit);
+                Ok(Listing::Complete)
+            }
+            Question::AllSolutions => self.search(
+                Problem::new(&Graph::new(board), self.rules),
+                Goal::All,
+                visit,
+            ),
+            Question::Paths(color) => {
+                board.assert_has(color);
+                let (graph, rules) = (
+                    Graph::of_one_color(board, color),
+                    self.rules.covering(false),
+                );
                 self.search_routes(Problem::new(&graph, rules), Goal::All, &mut |routes| {
-                    let path = Solution::single(board, color, Solution::from_routes(&graph, &routes).path(Color(0)));
+                    let path =
+                        Solution::single(board, color, graph.solution_of(&routes).path(Color(0)));
                     deliver(check_some_paths(board, rules, &path).first(), path, visit)
                 })
             }
-            Subject::AllPaths => {
+            Question::AllPaths => {
                 for color in board.colors() {
-                    if self.list(Subject::Paths(color), visit)? == Listing::Stopped {
+                    if self.list(Question::Paths(color), visit)? == Listing::Stopped {
                         return Ok(Listing::Stopped);
                     }
                 }
@@ -119,12 +146,31 @@ impl<'a> Run<'a> {
     }
 
     /// Searches `problem`, whose solutions must be solutions of the board under this run's rules.
-    pub fn search(&mut self, problem: Problem, goal: Goal, visit: &mut Visitor) -> Result<Listing, SolveError> {
+    pub fn search(
+        &mut self,
+        problem: Problem,
+        goal: Goal,
+        visit: &mut Visitor,
+    ) -> Result<Listing, SolveError> {
         let (board, rules) = (self.board, self.rules);
         self.search_routes(problem, goal, &mut |routes| {
-            let solution = Solution::from_routes(problem.graph, &routes);
+            let solution = problem.graph.solution_of(&routes);
             deliver(board.check(rules, &solution).first(), solution, visit)
         })
+    }
+
+    /// Any solution of `problem`, which may be another question than the board's. The caller checks it.
+    pub fn any_routes(&self, problem: Problem) -> Result<Option<Routes>, SolveError> {
+        let mut found = None;
+        Run {
+            engine: Engine::Auto,
+            ..self.under(problem.rules)
+        }
+        .search_routes(problem, Goal::One, &mut |routes| {
+            found = Some(routes);
+            Err(Halt::Enough)
+        })?;
+        Ok(found)
     }
 
     /// The caller must check what it passes on.
@@ -134,11 +180,18 @@ impl<'a> Run<'a> {
         goal: Goal,
         sink: &mut (dyn FnMut(Routes) -> Result<(), Halt> + Send),
     ) -> Result<Listing, SolveError> {
-        Listing::of(self.engine.search(&self.query(problem, goal), &mut self.stats, sink))
+        Listing::of(
+            self.engine
+                .search(&self.query(problem, goal), &mut self.stats, sink),
+        )
     }
 }
 
-fn deliver(fault: Option<&impl ToString>, answer: Solution, visit: &mut Visitor) -> Result<(), Halt> {
+fn deliver(
+    fault: Option<&impl ToString>,
+    answer: Solution,
+    visit: &mut Visitor,
+) -> Result<(), Halt> {
     match fault {
         Some(fault) => Err(Halt::Wrong(fault.to_string())),
         None => visit(answer).continue_value().ok_or(Halt::Enough),

@@ -1,19 +1,22 @@
 //! The library's front door.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::thread;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::{Count, Run, SolveError, Subject, Uniqueness};
-use crate::engine::{Budget, Canceller, Engine, Settings, Stats};
-use crate::puzzle::{Board, Color, Rules, Solution};
+use super::{Run, SolveError};
+use crate::budget::{Budget, CancelToken, Limits, Observer, Progress};
+use crate::engine::Engine;
+use crate::engine::control::{Settings, Stats};
+use crate::external::Program;
+use crate::graph::Graph;
+use crate::puzzle::{Board, Rules};
+use crate::reduce::MatrixKind;
 
 /// Rules, an engine and limits, with which to ask about any number of boards.
 ///
 /// Every solution has passed [`Board::check`]. `None`, an ended list, a count and
-/// [`Uniqueness::Unique`] are proved; a limit reached is an error.
+/// [`Uniqueness::Unique`](crate::Uniqueness::Unique) are proved; a limit reached is an error.
 ///
 /// ```
 /// use std::time::Duration;
@@ -28,18 +31,30 @@ use crate::puzzle::{Board, Color, Rules, Solution};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Solver {
-    pub(crate) rules: Rules,
-    pub(crate) engine: Engine,
-    pub(crate) timeout: Option<Duration>,
-    memory: u64,
-    pub(crate) settings: Settings,
+    pub(super) rules: Rules,
+    pub(super) engine: Engine,
+    pub(super) settings: Arc<Settings>,
+    limits: Limits,
+    /// Takes the place of `limits`.
+    shared_budget: Option<Budget>,
+    recorder: Option<Arc<Mutex<Stats>>>,
 }
 
 impl Solver {
-    /// [`Engine::Auto`] on one thread, with no limit on time or memory.
+    /// [`Engine::Auto`] on one thread, with no limit but the memory that the process is allowed.
     pub fn new(rules: Rules) -> Self {
-        let settings = Settings { threads: 1, ..Settings::default() };
-        Self { rules, engine: Engine::Auto, timeout: None, memory: u64::MAX, settings }
+        let settings = Arc::new(Settings {
+            threads: 1,
+            ..Settings::default()
+        });
+        Self {
+            rules,
+            engine: Engine::Auto,
+            settings,
+            limits: Limits::default(),
+            shared_budget: None,
+            recorder: None,
+        }
     }
 
     /// The engine that finds solutions. Counting has its own method.
@@ -53,129 +68,179 @@ impl Solver {
     /// [`Engine::Dlx`] cannot be interrupted: it returns on time, but unless it has a
     /// [`helper`](Self::helper), its thread runs on until it finds its next cover.
     #[must_use]
-    pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.limits.timeout = Some(timeout);
+        self
     }
 
     /// Gives up when the whole process holds more than `bytes` in memory.
     #[must_use]
-    pub fn max_memory(self, bytes: u64) -> Self {
-        Self { memory: bytes, ..self }
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.limits.memory = bytes;
+        self
     }
 
     /// The seed of whatever is random. On one thread, a seed always gives the same answers.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
-        self.settings.seed = seed;
+        Arc::make_mut(&mut self.settings).seed = seed;
         self
     }
 
     /// The number of threads that one question may use.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
-        self.settings.threads = threads.max(1);
+        Arc::make_mut(&mut self.settings).threads = threads.max(1);
         self
     }
 
     /// The path of a `flowsat` program, in which [`Engine::Dlx`] runs so that it can be stopped.
     #[must_use]
     pub fn helper(mut self, program: impl Into<PathBuf>) -> Self {
-        self.settings.helper = Some(program.into());
+        Arc::make_mut(&mut self.settings).helper = Some(program.into());
         self
     }
 
-    /// One solution, or `None` if there is none.
-    ///
-    /// # Errors
-    /// Here and below: if a limit is reached first.
-    pub fn solve(&self, board: &Board) -> Result<Option<Solution>, SolveError> {
-        self.start(board).solve()
+    /// Sets other rules.
+    #[must_use]
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
-    /// Every solution, once each, as they are found. An error ends the list.
-    pub fn solutions(&self, board: &Board) -> Solutions {
-        Solutions::start(self.clone(), board.clone(), Subject::Solutions)
+    /// Forces the matrix of [`Engine::Dlx`], which the board's size otherwise decides.
+    #[must_use]
+    pub fn matrix(mut self, kind: MatrixKind) -> Self {
+        Arc::make_mut(&mut self.settings).matrix = Some(kind);
+        self
     }
 
-    /// Every path of one colour, as if the other colours had none. Cover does not apply.
+    /// Runs this program in place of varisat for [`Engine::Sat`]. Its models are checked, and its
+    /// "unsatisfiable" is believed.
+    #[must_use]
+    pub fn sat_solver(mut self, program: Program) -> Self {
+        Arc::make_mut(&mut self.settings).sat_solver = Some(program);
+        self
+    }
+
+    /// Ends each question with [`Undecided::Cancelled`](crate::Undecided::Cancelled) once `token` is cancelled.
+    #[must_use]
+    pub fn cancelled_by(mut self, token: &CancelToken) -> Self {
+        self.limits.tokens.push(token.clone());
+        self.shared_budget = self.shared_budget.map(|budget| budget.cancelled_by(token));
+        self
+    }
+
+    /// Calls `observer` as a long question goes on, often and from any thread that works on it.
+    /// Counting, generating, random cross-checks and the engines `auto`, `sweep` and `sat` report.
     ///
     /// ```
     /// # use flowsat::{Board, Rules, Solver};
-    /// let board: Board = "A.\n.A".parse()?;
-    /// assert_eq!(Solver::new(Rules::NUMBERLINK).paths(&board, board.color("A").unwrap()).count(), 2);
-    /// # Ok::<(), flowsat::ReadError>(())
-    /// ```
-    ///
-    /// # Panics
-    /// If `color` is not one of the board's.
-    pub fn paths(&self, board: &Board, color: Color) -> Solutions {
-        assert!(color.index() < board.colors().len(), "the colour belongs to another board");
-        Solutions::start(self.clone(), board.clone(), Subject::Paths(color))
-    }
-
-    /// The number of solutions, found without listing them.
-    pub fn count(&self, board: &Board) -> Result<Count, SolveError> {
-        self.start(board).count(None, &|_, _| {})
-    }
-
-    /// Whether there is exactly one solution.
-    ///
-    /// ```
-    /// # use flowsat::{Board, Rules, Solver, Uniqueness};
-    /// let board: Board = "A.\n.A".parse()?;
-    /// assert!(matches!(Solver::new(Rules::NUMBERLINK).uniqueness(&board)?, Uniqueness::Several(..)));
+    /// let (sender, reports) = std::sync::mpsc::channel();
+    /// let solver = Solver::new(Rules::NUMBERLINK).on_progress(move |progress| _ = sender.send(progress));
+    /// solver.count(&"A..\n..A".parse()?)?;
+    /// assert_eq!(reports.try_iter().last().unwrap().to_string(), "place 6 of 6");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn uniqueness(&self, board: &Board) -> Result<Uniqueness, SolveError> {
-        self.start(board).uniqueness()
+    #[must_use]
+    pub fn on_progress(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.limits.observer = Some(Observer(Arc::new(observer)));
+        self.shared_budget = self
+            .shared_budget
+            .map(|budget| budget.observed_by(self.limits.observer.clone()));
+        self
     }
 
-    pub(crate) fn budget(&self) -> Budget {
-        Budget::new(self.timeout, self.memory)
+    /// The clock behind [`timeout`](Self::timeout), which gives the time since any fixed moment.
+    /// WebAssembly has none of its own: without this, time there is a rough guess from the work done.
+    #[must_use]
+    pub fn clock(mut self, now: fn() -> Duration) -> Self {
+        self.limits.clock = now;
+        self
     }
 
-    /// Starts the clock on `board`.
-    pub(crate) fn start<'a>(&'a self, board: &'a Board) -> Run<'a> {
-        let Self { rules, engine, ref settings, .. } = *self;
-        Run { board, rules, engine, settings, budget: self.budget(), stats: Stats::default() }
+    /// This solver's limits, with the clock started now.
+    pub fn budget(&self) -> Budget {
+        self.shared_budget
+            .clone()
+            .unwrap_or_else(|| Budget::start(self.limits.clone()))
     }
-}
 
-/// A list of answers, searched for on another thread a little ahead of its reader.
-/// Dropping it stops the search.
-#[derive(Debug)]
-pub struct Solutions {
-    answers: mpsc::Receiver<Result<Solution, SolveError>>,
-    canceller: Canceller,
-    searcher: Option<thread::JoinHandle<()>>,
-}
+    /// This solver, with all its questions sharing `budget` in place of its own limits.
+    #[must_use]
+    pub fn within(&self, budget: &Budget) -> Self {
+        Self {
+            shared_budget: Some(budget.clone()),
+            ..self.clone()
+        }
+    }
 
-impl Solutions {
-    fn start(solver: Solver, board: Board, subject: Subject) -> Self {
-        let (sender, answers) = mpsc::sync_channel(64);
-        let canceller = Canceller::default();
-        let budget = solver.budget().cancelled_by(&canceller);
-        let searcher = thread::spawn(move || {
-            let send = |answer| sender.send(answer).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-            if let Err(error) = (Run { budget, ..solver.start(&board) }).list(subject, &mut |answer| send(Ok(answer))) {
-                let _ = send(Err(error));
-            }
+    /// What `questions` gives, and what the engines did for it.
+    ///
+    /// ```
+    /// # use flowsat::{Board, Engine, Rules, Solver};
+    /// let board: Board = "A..\n..A".parse()?;
+    /// let solver = Solver::new(Rules::NUMBERLINK).engine(Engine::Backtrack);
+    /// let (solution, stats) = solver.measure(|solver| solver.solve(&board));
+    /// assert!(solution?.is_some() && stats.counters().eq([("nodes", 4)]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn measure<T>(&self, questions: impl FnOnce(&Self) -> T) -> (T, Stats) {
+        let recorder = Arc::new(Mutex::default());
+        let answer = questions(&Self {
+            recorder: Some(recorder.clone()),
+            ..self.clone()
         });
-        Self { answers, canceller, searcher: Some(searcher) }
+        let stats: Stats =
+            std::mem::take(&mut recorder.lock().unwrap_or_else(PoisonError::into_inner));
+        self.record(stats.clone());
+        (answer, stats)
     }
-}
 
-impl Iterator for Solutions {
-    type Item = Result<Solution, SolveError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        // A panic must not pass for the end of the list.
-        self.answers.recv().ok().or_else(|| std::panic::resume_unwind(self.searcher.take()?.join().err()?))
+    /// For a question that reports its own progress, and would be drowned by that of its parts.
+    pub(super) fn unobserved(&self) -> Self {
+        let limits = Limits {
+            observer: None,
+            ..self.limits.clone()
+        };
+        Self {
+            limits,
+            shared_budget: self
+                .shared_budget
+                .clone()
+                .map(|budget| budget.observed_by(None)),
+            ..self.clone()
+        }
     }
-}
 
-impl Drop for Solutions {
-    fn drop(&mut self) {
-        self.canceller.cancel();
+    fn record(&self, stats: Stats) {
+        if let Some(recorder) = &self.recorder {
+            recorder
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .merge(stats);
+        }
+    }
+
+    /// Starts the clock, and puts one question about `board`.
+    pub(super) fn ask<'a, T, E: From<SolveError>>(
+        &'a self,
+        board: &'a Board,
+        question: impl FnOnce(&mut Run<'a>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (rules, engine, budget) = (self.rules, self.engine, self.budget());
+        budget
+            .reserve(board.cell_count() * Graph::BYTES_PER_CELL)
+            .map_err(SolveError::from)?;
+        let mut run = Run {
+            board,
+            rules,
+            engine,
+            settings: &self.settings,
+            budget,
+            stats: Stats::default(),
+        };
+        let answer = question(&mut run);
+        self.record(run.stats);
+        answer
     }
 }

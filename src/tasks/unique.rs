@@ -9,15 +9,24 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Listing, Run, SolveError};
-use crate::engine::{Goal, Halt, Undecided, for_each_path};
-use crate::puzzle::{Color, Graph, Problem, Rules, Solution};
+use super::{Listing, Run, SolveError, Solver};
+use crate::budget::Undecided;
+use crate::engine::control::{Goal, Halt};
+use crate::engine::for_each_path;
+use crate::format::answer::{Closing, Ending};
+use crate::graph::{Graph, Problem};
+use crate::puzzle::{Board, Color, Rules, Solution};
 
 /// The longest that the question of cover may hold up the verdict.
 const SIDE_QUESTION: Duration = Duration::from_secs(10);
 
 /// How many solutions a board has, as far as a setter cares.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Uniqueness {
     /// None.
     Unsolvable,
@@ -38,12 +47,61 @@ impl Uniqueness {
     }
 }
 
+/// The verdict, as the program words it.
+impl std::fmt::Display for Uniqueness {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Unsolvable => {
+                f.write_str(&Closing::new(0, Ending::Complete).line().unwrap_or_default())
+            }
+            Self::Unique(_) => f.write_str("Unique"),
+            Self::Several(one, other) => {
+                write!(
+                    f,
+                    "Not Unique: these two solutions differ in {} cells",
+                    one.differences(other).len()
+                )
+            }
+        }
+    }
+}
+
+impl Solver {
+    /// Whether there is exactly one solution.
+    ///
+    /// ```
+    /// # use flowsat::{Board, Rules, Solver, Uniqueness};
+    /// let board: Board = "A.\n.A".parse()?;
+    /// assert!(matches!(Solver::new(Rules::NUMBERLINK).uniqueness(&board)?, Uniqueness::Several(..)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn uniqueness(&self, board: &Board) -> Result<Uniqueness, SolveError> {
+        self.ask(board, Run::uniqueness)
+    }
+
+    /// Whether the pairs can be joined leaving a cell or a lane unused, which setters regard as a flaw.
+    /// It takes at most 10 seconds, or half of the time left. This solver's `verdict` on the board can save the search.
+    ///
+    /// ```
+    /// # use flowsat::{Rules, Solver};
+    /// assert!(Solver::new(Rules::FLOW_FREE).connects_without_cover(&"AA\n..".parse()?, None)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn connects_without_cover(
+        &self,
+        board: &Board,
+        verdict: Option<&Uniqueness>,
+    ) -> Result<bool, SolveError> {
+        self.ask(board, |run| run.connects_without_cover(verdict))
+    }
+}
+
 impl Run<'_> {
     pub fn uniqueness(&mut self) -> Result<Uniqueness, SolveError> {
-        if self.rules == Rules::FLOW_FREE {
+        if self.rules.admit_only_tight_solutions() {
             return self.first(Goal::All, 2).map(Uniqueness::of);
         }
-        if self.rules.covers_board {
+        if self.rules.call_for_detours() {
             // If every way to connect the board covers it, the rule changes nothing.
             return match self.connects_without_cover(None) {
                 Ok(false) => {
@@ -52,7 +110,9 @@ impl Run<'_> {
                     self.stats.merge(run.stats);
                     verdict
                 }
-                Ok(true) | Err(SolveError::Undecided(_)) => self.first(Goal::All, 2).map(Uniqueness::of),
+                Ok(true) | Err(SolveError::Undecided(_)) => {
+                    self.first(Goal::All, 2).map(Uniqueness::of)
+                }
                 Err(error) => Err(error),
             };
         }
@@ -62,7 +122,9 @@ impl Run<'_> {
         };
         match self.reroute_one_path(&normal)? {
             None => Ok(Uniqueness::Unique(normal)),
-            Some(other) if self.board.check(self.rules, &other).is_empty() => Ok(Uniqueness::Several(normal, other)),
+            Some(other) if self.board.check(self.rules, &other).is_empty() => {
+                Ok(Uniqueness::Several(normal, other))
+            }
             // The other solution has a zigzag, which proves nothing about those that have none.
             Some(_) => self.first(Goal::All, 2).map(Uniqueness::of),
         }
@@ -80,15 +142,21 @@ impl Run<'_> {
             let mut graph = whole.clone();
             graph.retain_colors(&[color]);
             let others = whole.colors().filter(|&other| other != color);
-            others.flat_map(|other| &routes[other.index()]).for_each(|&place| graph.remove(place));
+            others
+                .flat_map(|other| &routes[other.index()])
+                .for_each(|&place| graph.remove(place));
             let mut rerouted = routes.clone();
             let query = self.query(Problem::new(&graph, Rules::NUMBERLINK), Goal::All);
             let listing = for_each_path(&query, Color(0), &mut |path| {
                 rerouted[color.index()] = path.to_vec();
-                if path == routes[color.index()] { Ok(()) } else { Err(Halt::Enough) }
+                if path == routes[color.index()] {
+                    Ok(())
+                } else {
+                    Err(Halt::Enough)
+                }
             });
             if Listing::of(listing)? == Listing::Stopped {
-                return Ok(Some(Solution::from_routes(&whole, &rerouted)));
+                return Ok(Some(whole.solution_of(&rerouted)));
             }
         }
         Ok(None)
@@ -97,25 +165,41 @@ impl Run<'_> {
     /// Whether some way to join the pairs leaves a place unused. Neither move lengthens a path,
     /// so if there is such a way, there is a normal one.
     /// A `verdict` under this run's rules can save the search.
-    pub fn connects_without_cover(&self, verdict: Option<&Uniqueness>) -> Result<bool, SolveError> {
+    fn connects_without_cover(&self, verdict: Option<&Uniqueness>) -> Result<bool, SolveError> {
         const MOST_COVERING: u32 = 10_000;
         let board = self.board;
-        let leaves_a_gap = |solution: &Solution| !board.check(Rules::NUMBERLINK.covering(true), solution).is_empty();
-        match verdict.filter(|_| !self.rules.covers_board) {
+        let leaves_a_gap = |solution: &Solution| {
+            !board
+                .check(Rules::NUMBERLINK.covering(true), solution)
+                .is_empty()
+        };
+        match verdict.filter(|_| self.rules.admit_shortcuts()) {
             Some(Uniqueness::Unsolvable) => return Ok(false),
             Some(Uniqueness::Unique(only)) => return Ok(leaves_a_gap(only)),
-            Some(Uniqueness::Several(one, other)) if leaves_a_gap(one) || leaves_a_gap(other) => return Ok(true),
+            Some(Uniqueness::Several(one, other)) if leaves_a_gap(one) || leaves_a_gap(other) => {
+                return Ok(true);
+            }
             _ => {}
         }
-        let mut run = Run { budget: self.budget.for_a_side_question(SIDE_QUESTION), ..self.under(Rules::NUMBERLINK) };
+        let mut run = Run {
+            budget: self.budget.for_a_side_question(SIDE_QUESTION),
+            ..self.under(Rules::NUMBERLINK)
+        };
         let (mut covering, mut has_gap) = (0, false);
-        let listing =
-            run.search(Problem::new(&Graph::new(board), Rules::NUMBERLINK), Goal::Normal, &mut |solution| {
+        let listing = run.search(
+            Problem::new(&Graph::new(board), Rules::NUMBERLINK),
+            Goal::Normal,
+            &mut |solution| {
                 // A zigzag has a shortcut, which leaves a gap.
                 has_gap = !board.check(Rules::FLOW_FREE, &solution).is_empty();
                 covering += 1;
-                if has_gap || covering > MOST_COVERING { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
+                if has_gap || covering > MOST_COVERING {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        )?;
         if has_gap || listing == Listing::Complete {
             Ok(has_gap)
         } else {

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| flowsat::fuzzing::boards(bytes));
+pub mod targets;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| targets::boards(bytes));

@@ -25,23 +25,46 @@ pub fn read(path: &str) -> String {
 }
 
 pub fn cases(name: &str) -> Vec<Value> {
-    read(&format!("tests/cases/{name}.jsonl")).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    read(&format!("tests/cases/{name}.jsonl"))
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn board_of(case: &Value) -> Board {
-    case["rows"].as_array().unwrap().iter().map(|row| row.as_str().unwrap()).join("\n").parse().unwrap()
+    case["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row.as_str().unwrap())
+        .join("\n")
+        .parse()
+        .unwrap()
 }
 
 pub fn all_solutions(solver: &Solver, board: &Board) -> Vec<Solution> {
-    solver.solutions(board).map(Result::unwrap).sorted().collect()
+    solver
+        .solutions(board)
+        .map(Result::unwrap)
+        .sorted()
+        .collect()
 }
 
 /// Everything about a board but the names of its colours.
 pub fn shape(board: &Board) -> impl PartialEq + std::fmt::Debug + use<> {
     let ends: BTreeSet<_> = board.colors().map(|color| board.endpoints(color)).collect();
-    let terrain =
-        |cell| (board.tile(cell) == Tile::Bridge, board.tile(cell) == Tile::Hole, board.neighbors(cell).collect_vec());
-    (board.width(), ends, board.cells().map(terrain).collect_vec())
+    let terrain = |cell| {
+        (
+            board.tile(cell) == Tile::Bridge,
+            board.tile(cell) == Tile::Hole,
+            board.neighbors(cell).collect_vec(),
+        )
+    };
+    (
+        board.width(),
+        ends,
+        board.cells().map(terrain).collect_vec(),
+    )
 }
 
 /// A board of up to `side` by `side` cells, written as a user would write it.
@@ -51,8 +74,14 @@ pub fn random_board(random: &mut Rng, side: usize, labels: &[&str]) -> Board {
         let mut cells = vec!["."; width * height];
         let colors = random.usize(1..=labels.len().min(width * height / 4 + 1));
         let chosen = random.choose_multiple(labels.iter().copied(), colors);
-        let extras = ["#", "#", "§", "§"].into_iter().filter(|_| random.u8(..4) == 0).collect_vec();
-        cells.iter_mut().zip(chosen.iter().chain(&chosen).chain(&extras)).for_each(|(cell, symbol)| *cell = symbol);
+        let extras = ["#", "#", "§", "§"]
+            .into_iter()
+            .filter(|_| random.u8(..4) == 0)
+            .collect_vec();
+        cells
+            .iter_mut()
+            .zip(chosen.iter().chain(&chosen).chain(&extras))
+            .for_each(|(cell, symbol)| *cell = symbol);
         random.shuffle(&mut cells);
         let (row, column) = (random.usize(..height), random.usize(..width));
         let settings = [

@@ -15,21 +15,35 @@ static STUDENT: LazyLock<String> = LazyLock::new(|| {
     let program = format!("{}/student", env!("CARGO_TARGET_TMPDIR"));
     let source = project_file("tests/programs/student.rs");
     assert!(
-        Command::new("rustc").args(["-O", "--edition=2021", "-o", &program]).arg(source).status().unwrap().success()
+        Command::new("rustc")
+            .args(["-O", "--edition=2021", "-o", &program])
+            .arg(source)
+            .status()
+            .unwrap()
+            .success()
     );
     program
 });
 
 fn against(bug: &str) -> String {
     let command = format!("{} {bug} {{}}", shlex::try_quote(&STUDENT).unwrap());
-    format!("cross-check --engines backtrack --against {}", shlex::try_quote(&command).unwrap())
+    format!(
+        "cross-check --engines backtrack --against {}",
+        shlex::try_quote(&command).unwrap()
+    )
 }
 
 #[test]
 fn a_correct_outside_solver_agrees() {
     let folder = Folder::new();
-    folder.run(&format!("{} --random 40 --all_rules", against("none"))).ends(0).says("No disagreement on 40 boards");
-    folder.run(&format!("{} example.txt --limit 3", against("none"))).ends(0).says("verdict only: solvable");
+    folder
+        .run(&format!("{} --random 40 --all_rules", against("none")))
+        .ends(0)
+        .says("No disagreement on 40 boards");
+    folder
+        .run(&format!("{} example.txt --limit 3", against("none")))
+        .ends(0)
+        .says("verdict only: solvable");
 }
 
 #[test]
@@ -42,14 +56,31 @@ fn each_planted_bug_is_caught_named_and_shrunk() {
         ("drop", "1 answer(s) missing, such as:\n+---", 6),
     ];
     for (bug, name, most_cells) in bugs {
-        let ran = Folder::new().run(&format!("{} --random 300", against(bug))).ends(4).says(name);
-        let smallest =
-            ran.out.split("The smallest board that shows it:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-        assert!(smallest.parse::<flowsat::Board>().unwrap().cells().count() <= most_cells, "{}", ran.out);
+        let ran = Folder::new()
+            .run(&format!("{} --random 300", against(bug)))
+            .ends(4)
+            .says(name);
+        let smallest = ran
+            .out
+            .split("The smallest board that shows it:\n")
+            .nth(1)
+            .unwrap()
+            .split("\n\n")
+            .next()
+            .unwrap();
+        assert!(
+            smallest.parse::<flowsat::Board>().unwrap().cells().count() <= most_cells,
+            "{}",
+            ran.out
+        );
         if cfg!(unix) {
-            let again = Command::new("sh").args(["-c", ran.out.lines().last().unwrap()]).output().unwrap();
+            let again = Command::new("sh")
+                .args(["-c", ran.out.lines().last().unwrap()])
+                .output()
+                .unwrap();
             assert!(
-                again.status.code() == Some(4) && String::from_utf8_lossy(&again.stdout).contains(name),
+                again.status.code() == Some(4)
+                    && String::from_utf8_lossy(&again.stdout).contains(name),
                 "{}",
                 ran.out
             );
@@ -60,28 +91,78 @@ fn each_planted_bug_is_caught_named_and_shrunk() {
 #[test]
 fn a_crash_or_a_hang_is_a_result() {
     let folder = Folder::new();
-    folder.run(&format!("{} example.txt", against("crash"))).ends(4).says("crashed (exit");
-    folder.run(&format!("{} example.txt --timeout 0.5", against("hang"))).ends(3).says("is cut off: time limit");
-    folder.run("cross-check example.txt --against 'no-such-program {}'").ends(2).says("cannot run no-such-program");
+    folder
+        .run(&format!("{} example.txt", against("crash")))
+        .ends(4)
+        .says("crashed (exit");
+    folder
+        .run(&format!("{} example.txt --timeout 0.5", against("hang")))
+        .ends(3)
+        .says("is cut off: time limit");
+    folder.write("none.txt", "ABAB");
+    let ending = |script: &str| {
+        folder.run(&format!(
+            "cross-check none.txt --engines auto --against 'sh -c \"{script}\"'"
+        ))
+    };
+    if cfg!(unix) {
+        ending("echo No Solutions; echo 12 nodes >&2; exit 1").ends(0);
+        ending("echo No Solutions; echo Traceback >&2; exit 1")
+            .ends(4)
+            .says("crashed");
+        ending("echo No Solutions; kill -KILL $$")
+            .ends(4)
+            .says("crashed");
+        ending("echo Not Decided; exit 3").ends(3).says("gave up");
+        ending("echo Not Decided").ends(3).says("gave up");
+        folder.write("none.txt", "AA");
+        ending("echo AA; echo Found 1; exit 1")
+            .ends(4)
+            .says("crashed");
+    }
+    folder
+        .run("cross-check example.txt --against 'no-such-program {}'")
+        .ends(2)
+        .says("cannot run no-such-program");
 }
 
 #[test]
 fn all_engines_agree_on_random_boards() {
-    Folder::new().run("cross-check --random 60 --all_rules --seed 5 --limit 500").ends(0).says("No disagreement");
+    Folder::new()
+        .run("cross-check --random 60 --all_rules --seed 5 --limit 500")
+        .ends(0)
+        .says("No disagreement");
 }
 
 #[test]
 fn verify_accepts_what_flowsat_prints() {
     let (folder, mut random) = (Folder::new(), Rng::with_seed(17));
     for _ in 0..40 {
-        let board = random_board(&mut random, 3, &["A", "a", "B", "7", "12", "4096", "-", "|"]);
+        let board = random_board(
+            &mut random,
+            3,
+            &["A", "a", "B", "7", "12", "4096", "-", "|"],
+        );
         folder.write("board.txt", &board.to_text(PuzzleFormat::Native).unwrap());
-        for (format, flags) in
-            iproduct!(["art", "grid", "json"], ["--covers_board", "--all_solutions", "--all_paths --no_zigzag"])
-        {
-            let output = folder.run(&format!("board.txt {flags} -f {format}")).out.replace('\n', "\r\n\r\n");
+        for (format, flags) in iproduct!(
+            ["art", "grid", "json"],
+            [
+                "--covers_board",
+                "--all_solutions",
+                "--all_paths --no_zigzag"
+            ]
+        ) {
+            let output = folder
+                .run(&format!("board.txt {flags} -f {format}"))
+                .out
+                .replace('\n', "\r\n\r\n");
             let ran = folder.pipe(&output, &format!("verify board.txt - {flags}"));
-            assert_eq!(ran.status, 0, "{flags}\n{}{output}{ran:?}", folder.read("board.txt"));
+            assert_eq!(
+                ran.status,
+                0,
+                "{flags}\n{}{output}{ran:?}",
+                folder.read("board.txt")
+            );
         }
     }
 }
@@ -89,15 +170,34 @@ fn verify_accepts_what_flowsat_prints() {
 #[test]
 fn verify_keeps_each_answer_of_a_batch_with_its_board() {
     let (folder, mut random) = (Folder::new(), Rng::with_seed(23));
-    let boards = (0..300).map(|_| random_board(&mut random, 5, &["A", "B", "C", "D", "E", "F", "G"]));
-    folder.write("boards.txt", &boards.map(|board| board.to_text(PuzzleFormat::Native).unwrap()).join("\n"));
-    for (format, flags) in iproduct!(["art", "grid", "json"], ["", "--covers_board", "--all_solutions"]) {
-        let output = folder.run(&format!("boards.txt {flags} --no_zigzag -f {format}")).out;
+    let boards =
+        (0..300).map(|_| random_board(&mut random, 5, &["A", "B", "C", "D", "E", "F", "G"]));
+    folder.write(
+        "boards.txt",
+        &boards
+            .map(|board| board.to_text(PuzzleFormat::Native).unwrap())
+            .join("\n"),
+    );
+    for (format, flags) in iproduct!(
+        ["art", "grid", "json"],
+        ["", "--covers_board", "--all_solutions"]
+    ) {
+        let output = folder
+            .run(&format!("boards.txt {flags} --no_zigzag -f {format}"))
+            .out;
         let ran = folder.pipe(&output, &format!("verify boards.txt - --no_zigzag {flags}"));
-        assert_eq!(ran.out.matches(": Valid").count(), 300, "{format} {flags}\n{ran:?}");
+        assert_eq!(
+            ran.out.matches(": Valid").count(),
+            300,
+            "{format} {flags}\n{ran:?}"
+        );
     }
-    folder.write("boards.txt", "3 1\nA.A\n4 1\nBCBC\n3 1\nD.D\n4 1\nEFEF\n3 1\nG.G");
-    let terse = "AAA\nNo Solutions\nDDD\nthinking\nFound 1 Solution(s)\nEFEF\nthinking\nNo Solutions\nGGG";
+    folder.write(
+        "boards.txt",
+        "3 1\nA.A\n4 1\nBCBC\n3 1\nD.D\n4 1\nEFEF\n3 1\nG.G",
+    );
+    let terse =
+        "AAA\nNo Solutions\nDDD\nthinking\nFound 1 Solution(s)\nEFEF\nthinking\nNo Solutions\nGGG";
     folder.pipe(terse, "verify boards.txt -").ends(0);
 }
 
@@ -105,32 +205,94 @@ fn verify_keeps_each_answer_of_a_batch_with_its_board() {
 fn verify_names_the_rule_that_a_grid_breaks() {
     let folder = Folder::new();
     let faults = [
-        ("A..A", "AA.A", "", "A does not join its endpoints: it stops at [0,1]"),
-        (".A./A#./...", ".A./A#./...", "", "A turns on a bridge at [1,1]"),
-        (".A./A#./...", ".A./A#A/.AA", "", "A crosses itself on a bridge at [1,1]"),
-        ("AA/BB/../..", "AA/BB/AA/AA", "", "A leaves a detached loop at [2,0]"),
-        ("AA/..", "AA/AA", "--no_zigzag", "A runs beside itself (a zigzag) at [0,0]"),
-        ("AA/..", "AA/..", "--covers_board", "a cell is not covered at [1,0]"),
-        ("A.A/...", "AAA/.A.", "", "A has a stray piece apart from its path at [1,1]"),
-        ("A.A/B.B", "AAA/BBB//AXA/BBB", "", "answer 2: cannot be read: row 0, counting from 0, has \"X\""),
-        ("A.A", "{\"paths\":{\"A\":[[0,0],[0,1],[0,2]]}}/No Solutions", "", "says 0, but 1 are listed"),
+        (
+            "A..A",
+            "AA.A",
+            "",
+            "A does not join its endpoints: it stops at [0,1]",
+        ),
+        (
+            ".A./A#./...",
+            ".A./A#./...",
+            "",
+            "A turns on a bridge at [1,1]",
+        ),
+        (
+            ".A./A#./...",
+            ".A./A#A/.AA",
+            "",
+            "A crosses itself on a bridge at [1,1]",
+        ),
+        (
+            "AA/BB/../..",
+            "AA/BB/AA/AA",
+            "",
+            "A leaves a detached loop at [2,0]",
+        ),
+        (
+            "AA/..",
+            "AA/AA",
+            "--no_zigzag",
+            "A runs beside itself (a zigzag) at [0,0]",
+        ),
+        (
+            "AA/..",
+            "AA/..",
+            "--covers_board",
+            "a cell is not covered at [1,0]",
+        ),
+        (
+            "A.A/...",
+            "AAA/.A.",
+            "",
+            "A has a stray piece apart from its path at [1,1]",
+        ),
+        (
+            "A.A/B.B",
+            "AAA/BBB//AXA/BBB",
+            "",
+            "answer 2: cannot be read: row 0, counting from 0, has \"X\"",
+        ),
+        (
+            "A.A",
+            "{\"paths\":{\"A\":[[0,0],[0,1],[0,2]]}}/No Solutions",
+            "",
+            "says 0, but 1 are listed",
+        ),
         ("A.A", "No Solutions", "", "missing, such as"),
     ];
     for (board, answer, flags, fault) in faults {
         folder.write("board.txt", &board.replace('/', "\n"));
-        folder.pipe(&answer.replace('/', "\n"), &format!("verify board.txt - {flags}")).ends(1).says(fault);
+        folder
+            .pipe(
+                &answer.replace('/', "\n"),
+                &format!("verify board.txt - {flags}"),
+            )
+            .ends(1)
+            .says(fault);
     }
-    folder.pipe("hello", "verify example.txt -").ends(2).says("neither a drawing");
+    folder
+        .pipe("hello", "verify example.txt -")
+        .ends(2)
+        .says("neither a drawing");
 }
 
 #[test]
 fn verify_finds_what_is_wrong_with_a_list() {
     let folder = Folder::new();
     for format in ["art", "grid"] {
-        let list = folder.run(&format!("example.txt --all_solutions -f {format}")).out;
+        let list = folder
+            .run(&format!("example.txt --all_solutions -f {format}"))
+            .out;
         let (first, rest) = list.split_once("\n\n").unwrap();
-        let verify = |text: &str| folder.pipe(text, "verify example.txt - --all_solutions").ends(1);
-        verify(rest).says("1 answer(s) missing").says("says 6, but 5 are listed");
+        let verify = |text: &str| {
+            folder
+                .pipe(text, "verify example.txt - --all_solutions")
+                .ends(1)
+        };
+        verify(rest)
+            .says("1 answer(s) missing")
+            .says("says 6, but 5 are listed");
         verify(&format!("{first}\n\n{list}")).says("answer 2: a duplicate of answer 1");
         verify(&list.replace("Found 6 Solution(s)", "")).says("no closing line");
     }

@@ -1,7 +1,10 @@
 //! Every test that uses flowsat from outside, in one program so that it links once.
 
+mod answers;
 mod boards;
 mod conformance;
+mod fuzzing;
+mod library;
 mod reading;
 mod released;
 
@@ -11,6 +14,8 @@ mod checking;
 mod documents;
 #[cfg(feature = "cli")]
 mod exporting;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod limits;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "cli")]

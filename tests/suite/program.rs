@@ -27,7 +27,12 @@ impl Ran {
     /// Somewhere on either stream.
     #[track_caller]
     pub fn says(self, phrase: &str) -> Self {
-        assert!(self.out.contains(phrase) || self.err.contains(phrase), "no {phrase:?} in:\n{}{}", self.out, self.err);
+        assert!(
+            self.out.contains(phrase) || self.err.contains(phrase),
+            "no {phrase:?} in:\n{}{}",
+            self.out,
+            self.err
+        );
         self
     }
 }
@@ -54,8 +59,14 @@ impl Folder {
 
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE");
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -68,8 +79,13 @@ impl Folder {
         // The program may refuse its arguments before it reads.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Ran { status: output.status.code().unwrap(), out, err }
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ran {
+            status: output.status.code().unwrap(),
+            out,
+            err,
+        }
     }
 }
 
@@ -77,9 +93,15 @@ impl Folder {
 pub fn is_installed(program: &str) -> bool {
     let is_there = Command::new(program).arg("--help").output().is_ok();
     if !is_there {
-        assert!(std::env::var_os("FLOWSAT_REQUIRE_SOLVERS").is_none(), "{program} is not installed");
+        assert!(
+            std::env::var_os("FLOWSAT_REQUIRE_SOLVERS").is_none(),
+            "{program} is not installed"
+        );
         // Written directly, because the test harness hides what a passing test prints.
-        let _ = writeln!(std::io::stderr(), "skipped: the checks that need {program}, which is not installed");
+        let _ = writeln!(
+            std::io::stderr(),
+            "skipped: the checks that need {program}, which is not installed"
+        );
     }
     is_there
 }

@@ -12,13 +12,19 @@ fn read_all(bytes: &[u8]) -> Result<Vec<Board>, ReadError> {
 
 fn assert_reads_as(text: &str, plain: &[&str]) {
     let boards = read_all(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-    let expected = plain.iter().map(|rows| shape(&rows.replace('/', "\n").parse().unwrap())).collect_vec();
+    let expected = plain
+        .iter()
+        .map(|rows| shape(&rows.replace('/', "\n").parse().unwrap()))
+        .collect_vec();
     assert_eq!(boards.iter().map(shape).collect_vec(), expected, "{text:?}");
 }
 
 fn assert_refused(text: &str, phrases: &[&str]) {
     let message = read_all(text.as_bytes()).expect_err(text).to_string();
-    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{text:?} gave {message:?}");
+    assert!(
+        phrases.iter().all(|phrase| message.contains(phrase)),
+        "{text:?} gave {message:?}"
+    );
 }
 
 #[test]
@@ -29,7 +35,12 @@ fn every_recorded_form_gives_its_board_or_its_error() {
             "empty" | "blank" => &["holds no board"],
             "short-row" => &["line 3", "5 cells wide", "6 wide"],
             "one-endpoint" => &["colour A", "line 1, column 6"],
-            "three-endpoints" => &["colour A", "line 1, column 1", "line 1, column 6", "line 4, column 1"],
+            "three-endpoints" => &[
+                "colour A",
+                "line 1, column 1",
+                "line 1, column 6",
+                "line 4, column 1",
+            ],
             "no-colours" => &["no endpoints"],
             "cut-short" => &["promises 4 rows", "3 were found"],
             "absurd-size" => &["size limit"],
@@ -41,10 +52,24 @@ fn every_recorded_form_gives_its_board_or_its_error() {
             assert_refused(text, phrases);
             continue;
         }
-        let utf16 = || "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-        let bytes: Vec<u8> = if case["encoding"] == "utf-16" { utf16() } else { text.into() };
+        let utf16 = || {
+            "\u{feff}"
+                .encode_utf16()
+                .chain(text.encode_utf16())
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        };
+        let bytes: Vec<u8> = if case["encoding"] == "utf-16" {
+            utf16()
+        } else {
+            text.into()
+        };
         let boards = read_all(&bytes).unwrap_or_else(|error| panic!("{case}: {error}"));
-        assert_eq!(boards.iter().map(shape).collect_vec(), [shape(&board_of(&case))], "{case}");
+        assert_eq!(
+            boards.iter().map(shape).collect_vec(),
+            [shape(&board_of(&case))],
+            "{case}"
+        );
     }
 }
 
@@ -52,7 +77,14 @@ fn every_recorded_form_gives_its_board_or_its_error() {
 #[test]
 fn dialects_combine_on_any_board() {
     let mut random = Rng::with_seed(11);
-    let labels = ["A B C D E", "a b c d e", "1 2 3 4 5", "α β γ δ ε", "10 11 112 7 64", "A a B b 0"];
+    let labels = [
+        "A B C D E",
+        "a b c d e",
+        "1 2 3 4 5",
+        "α β γ δ ε",
+        "10 11 112 7 64",
+        "A a B b 0",
+    ];
     for (case, round) in cases("counts").iter().cartesian_product(0..40) {
         let board = board_of(case);
         let labels = labels[round % labels.len()].split(' ').collect_vec();
@@ -61,23 +93,43 @@ fn dialects_combine_on_any_board() {
             .filter(|gap| !gap.is_empty() || labels[0] != "10")
             .unwrap_or(" ");
         let empty = random.choice([".", "_", "-", "*", "·", "0", ""]).unwrap();
-        let empties = board.cells().filter(|&cell| board.tile(cell) == Tile::Empty).count();
+        let empties = board
+            .cells()
+            .filter(|&cell| board.tile(cell) == Tile::Empty)
+            .count();
         let is_unclear = empties <= 2
             || (empty == "0" && labels[4] == "0")
             || (empty.is_empty() && separator.trim_matches(' ').is_empty());
-        let (empty, bridge) = (if is_unclear { "." } else { empty }, random.choice(["#", "+"]).unwrap());
+        let (empty, bridge) = (
+            if is_unclear { "." } else { empty },
+            random.choice(["#", "+"]).unwrap(),
+        );
         let symbol = |cell| match board.tile(cell) {
             Tile::Endpoint(color) => labels[color.index()],
             Tile::Bridge => bridge,
             _ => empty,
         };
-        let indent = if separator == "\t" { "" } else { random.choice(["", "   "]).unwrap() };
+        let indent = if separator == "\t" {
+            ""
+        } else {
+            random.choice(["", "   "]).unwrap()
+        };
         let rows = (0..board.height()).map(|row| {
-            indent.to_owned() + &(0..board.width()).map(|column| symbol(Cell::new(row, column))).join(separator)
+            indent.to_owned()
+                + &(0..board.width())
+                    .map(|column| symbol(Cell::new(row, column)))
+                    .join(separator)
         });
         let (width, height) = (board.width(), board.height());
         let title = random
-            .choice(["", "Level 12, hard pack", "# from the hard pack", "Puzzle", "# 5x5", "MY BOARD NO. 3"])
+            .choice([
+                "",
+                "Level 12, hard pack",
+                "# from the hard pack",
+                "Puzzle",
+                "# 5x5",
+                "MY BOARD NO. 3",
+            ])
             .unwrap();
         let size = random
             .choice([
@@ -87,23 +139,45 @@ fn dialects_combine_on_any_board() {
                 format!("{height}\n{width}"),
             ])
             .unwrap();
-        let ending = random.choice(["\n", "\r\n", "\r", "\r\n\n", " \n"]).unwrap();
-        let text = [title.to_owned(), size].into_iter().filter(|line| !line.is_empty()).chain(rows).join(ending);
+        let ending = random
+            .choice(["\n", "\r\n", "\r", "\r\n\n", " \n"])
+            .unwrap();
+        let text = [title.to_owned(), size]
+            .into_iter()
+            .filter(|line| !line.is_empty())
+            .chain(rows)
+            .join(ending);
         let boards = read_all(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-        assert_eq!(boards.iter().map(shape).collect_vec(), [shape(&board)], "{text:?}");
+        assert_eq!(
+            boards.iter().map(shape).collect_vec(),
+            [shape(&board)],
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn a_file_may_hold_several_boards() {
     assert_reads_as("A.A\nB.B\n\nA..A\nB..B\n", &["A.A/B.B", "A..A/B..B"]);
-    assert_reads_as("Level one\nA.A\nB.B\nLevel two\nAB.\nAB.\n", &["A.A/B.B", "AB./AB."]);
-    assert_reads_as("# Author: nobody\n\n3 1\nA.A\n# The second\n2 2\n1 2\n1 2\n0 0\n", &["A.A", "AB/AB"]);
-    assert_reads_as("Roles: none\n```\nwalls 0,0|0,1\nwarp rows 0\nA.A\n```", &["walls: 0,0|0,1/warps: rows 0/A.A"]);
+    assert_reads_as(
+        "Level one\nA.A\nB.B\nLevel two\nAB.\nAB.\n",
+        &["A.A/B.B", "AB./AB."],
+    );
+    assert_reads_as(
+        "# Author: nobody\n\n3 1\nA.A\n# The second\n2 2\n1 2\n1 2\n0 0\n",
+        &["A.A", "AB/AB"],
+    );
+    assert_reads_as(
+        "Roles: none\n```\nwalls 0,0|0,1\nwarp rows 0\nA.A\n```",
+        &["walls: 0,0|0,1/warps: rows 0/A.A"],
+    );
     assert_reads_as("sep=;\nA;;A\nB;;B", &["A.A/B.B"]);
     assert_reads_as("A.B\n\n...\nA.B\n", &["A.B/.../A.B"]);
     let file = Collection::read(b"3 1\nA.A\n3 1\nA..\n3 1\nB.B\n", None).unwrap();
-    assert_eq!(file.boards().map(|board| board.is_ok()).collect_vec(), [true, false, true]);
+    assert_eq!(
+        file.boards().map(|board| board.is_ok()).collect_vec(),
+        [true, false, true]
+    );
 }
 
 #[test]
@@ -126,40 +200,68 @@ fn what_is_ambiguous_or_damaged_is_refused() {
     assert_refused("https://puzz.link/p?nurikabe/3/1/1g1", &["nurikabe"]);
     assert_refused("5,0,1,2;0,4", &["2 colours are promised"]);
     assert_refused("3000,0,1,1;0,4", &["size limit"]);
-    assert_refused("SIZE 3X1\nLINE_NUM 1\nLINE#1 (0,0)-(3,0)", &["line 3", "outside the board"]);
+    assert_refused(
+        "SIZE 3X1\nLINE_NUM 1\nLINE#1 (0,0)-(3,0)",
+        &["line 3", "outside the board"],
+    );
 }
 
 #[test]
 fn other_formats_read_as_their_grids() {
     assert_reads_as("https://puzz.link/p?numlin/3/2/1g1-1ag-1a", &["A.A/B.B"]);
     assert_reads_as("http://pzv.jp/p.html?arukone/c/3/2/+100g+100", &["A.A/..."]);
-    assert_reads_as("SIZE 3X2\r\nLINE_NUM 1\r\nLINE#1 (0,0)-(2,1)\r\n", &["A../..A"]);
-    assert_reads_as("3+B,0,1,2,4;1,junk,7;3,5\n3:1,0,2,1;0,2", &[".A./B#B/.A.", "A.A"]);
-    assert_reads_as("W_3,0,1,1,,8_0B,0|2:3|4;0,1", &["holes: @/warps: rows 1 columns 0 1/walls: 1,0|1,1/AA./.../..@"]);
+    assert_reads_as(
+        "SIZE 3X2\r\nLINE_NUM 1\r\nLINE#1 (0,0)-(2,1)\r\n",
+        &["A../..A"],
+    );
+    assert_reads_as(
+        "3+B,0,1,2,4;1,junk,7;3,5\n3:1,0,2,1;0,2",
+        &[".A./B#B/.A.", "A.A"],
+    );
+    assert_reads_as(
+        "W_3,0,1,1,,8_0B,0|2:3|4;0,1",
+        &["holes: @/warps: rows 1 columns 0 1/walls: 1,0|1,1/AA./.../..@"],
+    );
     let hexes: Board = "X_3,0,1,1;0,8".parse().unwrap();
     let around = |row, column| {
-        hexes.neighbors(Cell::new(row, column)).map(|cell| cell.row * 3 + cell.column).sorted().collect_vec()
+        hexes
+            .neighbors(Cell::new(row, column))
+            .map(|cell| cell.row * 3 + cell.column)
+            .sorted()
+            .collect_vec()
     };
-    assert_eq!((around(1, 0), around(1, 1)), (vec![0, 4, 6, 7], vec![0, 1, 2, 3, 5, 7]));
+    assert_eq!(
+        (around(1, 0), around(1, 1)),
+        (vec![0, 4, 6, 7], vec![0, 1, 2, 3, 5, 7])
+    );
 }
 
 #[test]
 fn every_format_round_trips_or_refuses() {
     use PuzzleFormat::*;
     let mut random = Rng::with_seed(13);
-    let labels =
-        ["A", "a", "B", "0", "1", "2", "17", "300", "_", "-", ",", ";", "\"", ":", "<", "@", "é", "W", "X", "S"];
+    let labels = [
+        "A", "a", "B", "0", "1", "2", "17", "300", "_", "-", ",", ";", "\"", ":", "<", "@", "é",
+        "W", "X", "S",
+    ];
     let mut written = [0; 6];
     for _ in 0..3000 {
         let board = random_board(&mut random, 7, &labels);
-        for (times, format) in written.iter_mut().zip([Plain, Sized, Native, Levels, Puzzlink, Contest]) {
+        for (times, format) in written
+            .iter_mut()
+            .zip([Plain, Sized, Native, Levels, Puzzlink, Contest])
+        {
             match board.to_text(format) {
                 Ok(text) => {
-                    let again: Board = text.parse().unwrap_or_else(|error| panic!("{text:?}: {error}"));
+                    let again: Board = text
+                        .parse()
+                        .unwrap_or_else(|error| panic!("{text:?}: {error}"));
                     assert_eq!(shape(&again), shape(&board), "{text}");
                     *times += 1;
                 }
-                Err(error) => assert!(format != Native && matches!(error, RenderError::CannotHold { .. })),
+                Err(error) => {
+                    assert!(format != Native && matches!(error, RenderError::CannotHold { .. }))
+                }
             }
         }
     }
@@ -171,5 +273,12 @@ fn a_board_may_have_thousands_of_colours() {
     let row = (1..=5000).join(" ");
     let board: Board = format!("{row}\n{row}").parse().unwrap();
     assert_eq!(board.colors().len(), 5000);
-    assert_eq!(board.to_text(PuzzleFormat::Native).unwrap().parse::<Board>().unwrap(), board);
+    assert_eq!(
+        board
+            .to_text(PuzzleFormat::Native)
+            .unwrap()
+            .parse::<Board>()
+            .unwrap(),
+        board
+    );
 }

@@ -9,16 +9,28 @@ use crate::program::Folder;
 #[test]
 fn count_prints_one_number_a_puzzle() {
     let folder = Folder::new();
-    assert_eq!(folder.pipe("ABAB", "count example.txt -").ends(1).out, "6\n0\n");
-    assert_eq!(folder.run("count example.txt --one_color B").ends(0).out, "53\n");
+    assert_eq!(
+        folder.pipe("ABAB", "count example.txt -").ends(1).out,
+        "6\n0\n"
+    );
+    assert_eq!(
+        folder.run("count example.txt --one_color B").ends(0).out,
+        "53\n"
+    );
 }
 
 #[test]
 fn unique_gives_a_verdict_and_reports_a_loose_board() {
     let folder = Folder::new();
     let question = "Can be connected without covering the board";
-    assert_eq!(folder.run("unique example.txt --covers_board").ends(0).out, format!("Unique\n{question}: yes\n"));
-    assert_eq!(folder.pipe("A.A", "unique -").ends(0).out, format!("Unique\n{question}: no\n"));
+    assert_eq!(
+        folder.run("unique example.txt --covers_board").ends(0).out,
+        format!("Unique\n{question}: yes\n")
+    );
+    assert_eq!(
+        folder.pipe("A.A", "unique -").ends(0).out,
+        format!("Unique\n{question}: no\n")
+    );
     folder.pipe("ABAB", "unique -").ends(1).says("No Solutions");
     // One solution is tight, and the other has a U-turn.
     folder.pipe("AA\n..\nBB", "unique - --covers_board").ends(1);
@@ -31,19 +43,36 @@ fn unique_gives_a_verdict_and_reports_a_loose_board() {
 #[test]
 fn hint_reveals_checks_and_says_what_to_take_back() {
     let folder = Folder::new();
-    let hint =
-        |played: &str| folder.pipe(&played.replace('/', "\n"), "hint example.txt --covers_board --played - -f grid");
+    let hint = |played: &str| {
+        folder.pipe(
+            &played.replace('/', "\n"),
+            "hint example.txt --covers_board --played - -f grid",
+        )
+    };
     assert_eq!(
-        folder.run("hint example.txt --covers_board --one_color A -f grid").ends(0).out,
+        folder
+            .run("hint example.txt --covers_board --one_color A -f grid")
+            .ends(0)
+            .out,
         "....CA\n.C#.AA\n.B..#.\nAAAAAB\n"
     );
-    hint("...cCA/.C#c../.B..#./Aaa..B").ends(0).says("Can Be Completed: next, Color 'A'");
-    hint("...cCA/.C#c../.Bb.#./Aaa..B").ends(1).says("take back Color 'B'\n");
+    hint("...cCA/.C#c../.B..#./Aaa..B")
+        .ends(0)
+        .says("Can Be Completed: next, Color 'A'");
+    hint("...cCA/.C#c../.Bb.#./Aaa..B")
+        .ends(1)
+        .says("take back Color 'B'\n");
     hint("BBBCCA/BC#CAA/BBBB#B/AAAAAB").ends(0).says("Solved");
     hint("a...CA/.C#.../.B..#./A....B").ends(1).says("stray");
-    folder.write("open.txt", &format!("A.A......B\n{}.........B", "..........\n".repeat(8)));
+    folder.write(
+        "open.txt",
+        &format!("A.A......B\n{}.........B", "..........\n".repeat(8)),
+    );
     let past_its_end = r#"{"paths":{"A":[[0,0],[1,0],[1,1],[1,2],[1,3]]}}"#;
-    folder.pipe(past_its_end, "hint open.txt --no_zigzag --played -").ends(1).says("take back Color 'A'");
+    folder
+        .pipe(past_its_end, "hint open.txt --no_zigzag --played -")
+        .ends(1)
+        .says("take back Color 'A'");
     let art = folder.run("hint example.txt --covers_board").out;
     hint(&art).ends(0).says("Can Be Completed");
 }
@@ -51,11 +80,27 @@ fn hint_reveals_checks_and_says_what_to_take_back() {
 #[test]
 fn generated_boards_are_unique_by_backtracking() {
     let folder = Folder::new();
-    let kinds = ["5x5", "6x5 --bridges 1", "6x5 --walls 4 --holes 2", "5x5 --warps 2", "5x4 --hexes", "6x6 --colors 6"];
+    let kinds = [
+        "5x5",
+        "6x5 --bridges 1",
+        "6x5 --walls 4 --holes 2",
+        "5x5 --warps 2",
+        "5x4 --hexes",
+        "6x6 --colors 6",
+    ];
     for (kind, (_, rules)) in iproduct!(kinds, RULE_SETS) {
-        let flags = rules.to_string().replace("none", "").replace("covers", "--covers").replace("no_", "--no_");
-        let out =
-            folder.run(&format!("generate --size {kind} --count 3 --seed 3 {flags}")).ends(0).says("difficulty").out;
+        let flags = rules
+            .to_string()
+            .replace("none", "")
+            .replace("covers", "--covers")
+            .replace("no_", "--no_");
+        let out = folder
+            .run(&format!(
+                "generate --size {kind} --count 3 --seed 3 {flags}"
+            ))
+            .ends(0)
+            .says("difficulty")
+            .out;
         let boards = Collection::read(out.as_bytes(), None).unwrap();
         assert_eq!(boards.len(), 3);
         for board in boards.boards().map(Result::unwrap) {
@@ -65,7 +110,10 @@ fn generated_boards_are_unique_by_backtracking() {
                 board.check(Rules::FLOW_FREE, &solutions[0]).is_empty()
                     && solutions[0].paths().all(|(_, path)| path.len() >= 4)
             );
-            assert_eq!(board.cells().any(|cell| board.tile(cell) == Tile::Bridge), kind.contains("bridges"));
+            assert_eq!(
+                board.cells().any(|cell| board.tile(cell) == Tile::Bridge),
+                kind.contains("bridges")
+            );
             assert!(!kind.contains("colors") || board.colors().len() == 6);
         }
     }
@@ -87,9 +135,24 @@ fn generating_repeats_on_any_number_of_threads_and_keeps_to_a_grade() {
 #[test]
 fn an_impossible_request_ends_with_a_reason() {
     let folder = Folder::new();
-    folder.run("generate --size 4x4 --colors 9").ends(2).says("do not fit");
-    folder.run("generate --size 3x3 --count 60").ends(3).says("already made");
-    folder.run("generate --size 2x9 --bridges 1").ends(2).says("at most 0 bridges");
-    folder.run("generate --size 5x5 --bridges 1 --colors 1").ends(2).says("two colours");
-    folder.run("generate --size 5x5 --colors 1 --count 1000").ends(3).says("no such puzzle turned up");
+    folder
+        .run("generate --size 4x4 --colors 9")
+        .ends(2)
+        .says("do not fit");
+    folder
+        .run("generate --size 3x3 --count 60")
+        .ends(3)
+        .says("already made");
+    folder
+        .run("generate --size 2x9 --bridges 1")
+        .ends(2)
+        .says("at most 0 bridges");
+    folder
+        .run("generate --size 5x5 --bridges 1 --colors 1")
+        .ends(2)
+        .says("two colours");
+    folder
+        .run("generate --size 5x5 --colors 1 --count 1000")
+        .ends(3)
+        .says("no such puzzle turned up");
 }

@@ -1,8 +1,10 @@
 //! The values left to each variable, and the propagation that removes those no solution has.
 
 use super::{Value, values};
-use crate::engine::{Budget, Halt};
-use crate::puzzle::{Color, Place, Problem};
+use crate::budget::Budget;
+use crate::engine::control::Halt;
+use crate::graph::{Place, Problem};
+use crate::puzzle::Color;
 
 pub(super) struct Domains<'a> {
     problem: Problem<'a>,
@@ -21,7 +23,11 @@ pub(super) struct Domains<'a> {
 impl<'a> Domains<'a> {
     pub fn new(problem: Problem<'a>, budget: &Budget) -> Result<Self, Halt> {
         let (places, colors) = (problem.graph.place_bound(), problem.graph.colors().len());
-        budget.reserve(places.saturating_mul(colors + 1).saturating_mul(1 + size_of::<(Place, Value)>()))?;
+        budget.reserve(
+            places
+                .saturating_mul(colors + 1)
+                .saturating_mul(1 + size_of::<(Place, Value)>()),
+        )?;
         let mut domains = Self {
             problem,
             possible: vec![false; places * (colors + 1)],
@@ -36,7 +42,10 @@ impl<'a> Domains<'a> {
         }
         for place in problem.graph.places() {
             budget.check()?;
-            problem.graph.colors().for_each(|color| domains.revise(place, color));
+            problem
+                .graph
+                .colors()
+                .for_each(|color| domains.revise(place, color));
         }
         Ok(domains)
     }
@@ -92,7 +101,9 @@ impl<'a> Domains<'a> {
     }
 
     pub fn fix(&mut self, place: Place, value: Value) {
-        values(self.problem, place).filter(|&other| other != value).for_each(|other| self.remove(place, other));
+        values(self.problem, place)
+            .filter(|&other| other != value)
+            .for_each(|other| self.remove(place, other));
     }
 
     /// Draws every consequence, and returns whether each variable still has a value.
@@ -104,10 +115,15 @@ impl<'a> Domains<'a> {
                 if self.head.is_multiple_of(4096) {
                     budget.check()?;
                 }
-                let last = (self.size(place) == 1).then(|| self.values(place).next()).flatten();
+                let last = (self.size(place) == 1)
+                    .then(|| self.values(place).next())
+                    .flatten();
                 for color in removed.into_iter().chain(last.flatten()) {
                     self.shrunk[color.index()] = true;
-                    graph.neighbors(place).chain([place]).for_each(|near| self.revise(near, color));
+                    graph
+                        .neighbors(place)
+                        .chain([place])
+                        .for_each(|near| self.revise(near, color));
                 }
             } else if let Some(color) = graph.colors().find(|color| self.shrunk[color.index()]) {
                 budget.check()?;
@@ -127,9 +143,15 @@ impl<'a> Domains<'a> {
             return;
         }
         let needed = graph.path_degree(place);
-        let possible = graph.neighbors(place).filter(|&next| self.allows(next, Some(color))).count();
-        let certain = graph.neighbors(place).filter(|&next| self.is_fixed_to(next, color)).count();
-        if possible < needed || (rules.no_zigzag && certain > needed) {
+        let possible = graph
+            .neighbors(place)
+            .filter(|&next| self.allows(next, Some(color)))
+            .count();
+        let certain = graph
+            .neighbors(place)
+            .filter(|&next| self.is_fixed_to(next, color))
+            .count();
+        if possible < needed || (rules.forbids_zigzags() && certain > needed) {
             return self.remove(place, Some(color));
         }
         if self.size(place) > 1 {
@@ -142,7 +164,7 @@ impl<'a> Domains<'a> {
             if self.allows(next, Some(color)) && self.size(next) > 1 {
                 if possible == needed {
                     self.fix(next, Some(color));
-                } else if rules.no_zigzag && certain == needed {
+                } else if rules.forbids_zigzags() && certain == needed {
                     self.remove(next, Some(color));
                 }
             }
@@ -189,7 +211,10 @@ impl<'a> Domains<'a> {
         for (here, &(_, parent, low)) in tree.iter().enumerate() {
             useful[here] |= useful[parent] && low < parent;
         }
-        for place in graph.places().filter(|place| useful.get(rank[place.index()]) != Some(&true)) {
+        for place in graph
+            .places()
+            .filter(|place| useful.get(rank[place.index()]) != Some(&true))
+        {
             self.remove(place, Some(color));
         }
     }

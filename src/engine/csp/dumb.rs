@@ -3,10 +3,14 @@
 use fastrand::Rng;
 
 use super::{Value, realize, values};
-use crate::engine::{Halt, Query, Sink, Stats, recursing};
-use crate::puzzle::Place;
+use crate::engine::control::{Halt, Query, Sink, Stats};
+use crate::graph::Place;
 
-pub(in crate::engine) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
+pub(in crate::engine) fn search(
+    query: &Query,
+    stats: &mut Stats,
+    sink: &mut Sink,
+) -> Result<(), Halt> {
     let graph = query.problem.graph;
     let mut search = Search {
         query,
@@ -22,7 +26,7 @@ pub(in crate::engine) fn search(query: &Query, stats: &mut Stats, sink: &mut Sin
         }
     }
     search.random.shuffle(&mut variables);
-    let result = recursing(query, || search.assign(&variables, sink));
+    let result = query.recursing(|| search.assign(&variables, sink));
     stats.add("attempts", search.attempts);
     result
 }
@@ -38,7 +42,11 @@ impl Search<'_> {
     fn assign(&mut self, variables: &[Place], sink: &mut Sink) -> Result<(), Halt> {
         let graph = self.query.problem.graph;
         let Some((&place, rest)) = variables.split_first() else {
-            return realize(self.query, |place| self.assigned[place.index()].flatten(), sink);
+            return realize(
+                self.query,
+                |place| self.assigned[place.index()].flatten(),
+                sink,
+            );
         };
         let mut values: Vec<Value> = values(self.query.problem, place).collect();
         self.random.shuffle(&mut values);
@@ -48,7 +56,11 @@ impl Search<'_> {
                 self.query.budget.check()?;
             }
             self.assigned[place.index()] = Some(value);
-            if graph.neighbors(place).chain([place]).all(|near| self.is_consistent(near)) {
+            if graph
+                .neighbors(place)
+                .chain([place])
+                .all(|near| self.is_consistent(near))
+            {
                 self.assign(rest, sink)?;
             }
         }
@@ -59,11 +71,20 @@ impl Search<'_> {
     /// Whether the values assigned so far leave the constraints of `place` unbroken.
     fn is_consistent(&self, place: Place) -> bool {
         let (graph, rules) = (self.query.problem.graph, self.query.problem.rules);
-        let own @ Some(Some(_)) = self.assigned[place.index()] else { return true };
-        let count = |wanted| graph.neighbors(place).filter(|next| self.assigned[next.index()] == wanted).count();
+        let own @ Some(Some(_)) = self.assigned[place.index()] else {
+            return true;
+        };
+        let count = |wanted| {
+            graph
+                .neighbors(place)
+                .filter(|next| self.assigned[next.index()] == wanted)
+                .count()
+        };
         let (alike, needed) = (count(own), graph.path_degree(place));
         alike + count(None) >= needed
-            && (alike <= needed || !rules.no_zigzag)
-            && graph.twin(place).is_none_or(|twin| self.assigned[twin.index()] != own)
+            && (alike <= needed || !rules.forbids_zigzags())
+            && graph
+                .twin(place)
+                .is_none_or(|twin| self.assigned[twin.index()] != own)
     }
 }

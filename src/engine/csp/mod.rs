@@ -9,16 +9,23 @@ mod domains;
 pub(super) mod dumb;
 pub(super) mod smart;
 
-use super::{Halt, Query, Sink, Stats, backtrack};
-use crate::puzzle::{Color, Place, Problem};
+use super::backtrack;
+use crate::engine::control::{Halt, Query, Sink, Stats};
+use crate::graph::{Place, Problem};
+use crate::puzzle::Color;
 
 /// A colour, or none for blank.
 type Value = Option<Color>;
 
 fn values(problem: Problem, place: Place) -> impl Iterator<Item = Value> {
     let own = problem.graph.terminal_color(place);
-    let colors = problem.graph.colors().filter(move |&color| own.is_none_or(|own| own == color));
-    colors.map(Some).chain((!problem.must_use(place)).then_some(None))
+    let colors = problem
+        .graph
+        .colors()
+        .filter(move |&color| own.is_none_or(|own| own == color));
+    colors
+        .map(Some)
+        .chain((!problem.must_use(place)).then_some(None))
 }
 
 /// Reports every solution whose colours are exactly `value`: none if the colouring holds a loop.
@@ -32,5 +39,9 @@ fn realize(query: &Query, value: impl Fn(Place) -> Value, sink: &mut Sink) -> Re
         }
     }
     let problem = Problem::new(&graph, query.problem.rules.covering(true));
-    backtrack::search(&Query { problem, budget: query.budget.clone(), ..*query }, &mut Stats::default(), sink)
+    backtrack::search(
+        &query.about(problem, query.goal),
+        &mut Stats::default(),
+        sink,
+    )
 }

@@ -5,13 +5,14 @@
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use crate::engine::{Budget, Halt, Query, Undecided};
-use crate::process::Program;
+use crate::budget::{Budget, Undecided};
+use crate::engine::control::{Halt, Query};
+use crate::external::Program;
+use crate::platform::threads;
 use crate::reduce::cover::Matrix;
 
 type Visit<'a> = dyn FnMut(&[usize]) -> Result<(), Halt> + 'a;
@@ -20,7 +21,11 @@ type Visit<'a> = dyn FnMut(&[usize]) -> Result<(), Halt> + 'a;
 const END: &str = "end";
 
 /// Calls `visit` with the options of each exact cover.
-pub(super) fn for_each_cover(matrix: &Matrix, query: &Query, visit: &mut Visit) -> Result<(), Halt> {
+pub(super) fn for_each_cover(
+    matrix: &Matrix,
+    query: &Query,
+    visit: &mut Visit,
+) -> Result<(), Halt> {
     // dlx-rs panics without options, and there is always a primary item to leave uncovered.
     if matrix.option_count() == 0 {
         return Ok(());
@@ -28,19 +33,23 @@ pub(super) fn for_each_cover(matrix: &Matrix, query: &Query, visit: &mut Visit) 
     let budget = &query.budget;
     match &query.settings.helper {
         _ if !budget.may_interrupt() => solver_of(matrix).try_for_each(|cover| visit(&cover)),
-        Some(helper) => {
-            in_process(matrix, &Program { name: helper.into(), arguments: vec!["dlx-worker".into()] }, budget, visit)
-        }
+        Some(helper) => in_process(matrix, &Program::new(helper, ["dlx-worker"]), budget, visit),
         None => on_thread(solver_of(matrix), budget, visit),
     }
 }
 
 fn solver_of(matrix: &Matrix) -> dlx_rs::Solver<usize> {
-    let options = matrix.options().map(|option| option.iter().map(|item| item.0 as usize).collect());
+    let options = matrix
+        .options()
+        .map(|option| option.iter().map(|item| item.0 as usize).collect());
     solver(matrix.primary_count, matrix.item_count(), options)
 }
 
-fn solver(primary: usize, items: usize, options: impl Iterator<Item = Vec<usize>>) -> dlx_rs::Solver<usize> {
+fn solver(
+    primary: usize,
+    items: usize,
+    options: impl Iterator<Item = Vec<usize>>,
+) -> dlx_rs::Solver<usize> {
     let mut solver = dlx_rs::Solver::new_optional(primary, items - primary);
     for (index, mut option) in options.enumerate() {
         // dlx-rs counts items from 1.
@@ -52,9 +61,22 @@ fn solver(primary: usize, items: usize, options: impl Iterator<Item = Vec<usize>
     solver
 }
 
-fn on_thread(mut solver: dlx_rs::Solver<usize>, budget: &Budget, visit: &mut Visit) -> Result<(), Halt> {
+fn on_thread(
+    mut solver: dlx_rs::Solver<usize>,
+    budget: &Budget,
+    visit: &mut Visit,
+) -> Result<(), Halt> {
     let (sender, covers) = mpsc::sync_channel(16);
-    thread::spawn(move || solver.by_ref().map(Some).chain([None]).try_for_each(|cover| sender.send(cover)));
+    let search = move || {
+        _ = solver
+            .by_ref()
+            .map(Some)
+            .chain([None])
+            .try_for_each(|cover| sender.send(cover))
+    };
+    threads::detach(search).map_err(|_| {
+        Undecided::GaveUp("dlx needs a thread to keep a time limit, and none can start".to_owned())
+    })?;
     loop {
         budget.check()?;
         match covers.recv_timeout(Duration::from_millis(5)) {
@@ -70,21 +92,35 @@ fn stopped() -> Halt {
     Undecided::GaveUp("the exact-cover solver stopped early".to_owned()).into()
 }
 
-fn in_process(matrix: &Matrix, helper: &Program, budget: &Budget, visit: &mut Visit) -> Result<(), Halt> {
-    let sizes = format!("{} {} {}", matrix.primary_count, matrix.item_count(), matrix.option_count());
-    let options = matrix.options().map(|option| option.iter().map(|item| item.0).join(" "));
+fn in_process(
+    matrix: &Matrix,
+    helper: &Program,
+    budget: &Budget,
+    visit: &mut Visit,
+) -> Result<(), Halt> {
+    let sizes = format!(
+        "{} {} {}",
+        matrix.primary_count,
+        matrix.item_count(),
+        matrix.option_count()
+    );
+    let options = matrix
+        .options()
+        .map(|option| option.iter().map(|item| item.0).join(" "));
     let message = itertools::chain([sizes], options).join("\n") + "\n";
     let started = helper.start_with(message.into_bytes());
-    let mut worker = started.map_err(|error| Halt::Unavailable(format!("cannot run {helper}: {error}")))?;
+    let mut worker =
+        started.map_err(|error| Halt::Unavailable(format!("cannot run {helper}: {error}")))?;
     let mut unread = String::new();
-    while let Some(bytes) = worker.read(|| budget.check())? {
+    while let Some(bytes) = worker.read(budget)? {
         unread.push_str(&String::from_utf8_lossy(&bytes));
         let whole_lines = unread.rfind('\n').map_or(0, |last| last + 1);
         for line in unread.drain(..whole_lines).as_str().lines() {
             if line == END {
                 return Ok(());
             }
-            let cover = numbers(line).filter(|cover| cover.iter().all(|&option| option < matrix.option_count()));
+            let cover = numbers(line)
+                .filter(|cover| cover.iter().all(|&option| option < matrix.option_count()));
             visit(&cover.ok_or_else(stopped)?)?;
         }
     }
@@ -92,24 +128,41 @@ fn in_process(matrix: &Matrix, helper: &Program, budget: &Budget, visit: &mut Vi
 }
 
 fn numbers(line: &str) -> Option<Vec<usize>> {
-    line.split_whitespace().map(|word| word.parse().ok()).collect()
+    line.split_whitespace()
+        .map(|word| word.parse().ok())
+        .collect()
 }
 
-/// The helper's side: reads a matrix from standard input and writes its covers to `out`.
-/// `hung_up` is called, on another thread, when the input closes.
-pub(crate) fn serve(out: &mut impl Write, hung_up: impl FnOnce() + Send + 'static) -> io::Result<()> {
+/// Makes this process a [`helper`](crate::Solver::helper). Call it when the only argument is `dlx-worker`.
+///
+/// It reads a matrix from standard input and writes its covers to `out`. When the input closes,
+/// `hung_up` is called on another thread, and should end the process.
+///
+/// # Errors
+/// If the input is not what a solver sends, or `out` fails.
+pub fn serve_as_helper(
+    out: &mut impl Write,
+    hung_up: impl FnOnce() + Send + 'static,
+) -> io::Result<()> {
     let malformed = || io::Error::new(io::ErrorKind::InvalidData, "expected a matrix from flowsat");
-    let mut lines = io::stdin().lock().lines().map(|line| numbers(&line?).ok_or_else(malformed));
-    let [primary, items, count] = lines.next().ok_or_else(malformed)??[..] else { return Err(malformed()) };
+    let mut lines = io::stdin()
+        .lock()
+        .lines()
+        .map(|line| numbers(&line?).ok_or_else(malformed));
+    let [primary, items, count] = lines.next().ok_or_else(malformed)??[..] else {
+        return Err(malformed());
+    };
     let options: Vec<Vec<usize>> = lines.take(count).try_collect()?;
-    if !(1..=items).contains(&primary) || options.len() != count || options.iter().flatten().any(|&item| item >= items)
+    if !(1..=items).contains(&primary)
+        || options.len() != count
+        || options.iter().flatten().any(|&item| item >= items)
     {
         return Err(malformed());
     }
-    thread::spawn(|| {
+    threads::detach(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         hung_up();
-    });
+    })?;
     for cover in solver(primary, items, options.into_iter()) {
         writeln!(out, "{}", cover.iter().join(" "))?;
     }

@@ -2,18 +2,19 @@
 
 mod links;
 
-pub(crate) use links::serve;
-
-use super::{Goal, Halt, Query, Sink, Stats, Undecided, for_each_path};
-use crate::puzzle::{Problem, Rules};
-use crate::reduce::MatrixKind;
-use crate::reduce::cover::{Matrix, PathMatrix, TileMatrix};
+pub use links::serve_as_helper;
 
 /// What a one of the matrix costs here and in dlx-rs together, allowing for growing vectors.
 const BYTES_PER_ENTRY: usize = 96;
 
-/// With more ones than this, the matrix of paths is slower than the matrix of tiles.
-const FEW_ENTRIES: usize = 100_000;
+use super::control::tunables::FEW_ENTRIES;
+use super::for_each_path;
+use crate::budget::Undecided;
+use crate::engine::control::{Goal, Halt, Query, Sink, Stats};
+use crate::graph::Problem;
+use crate::puzzle::Rules;
+use crate::reduce::MatrixKind;
+use crate::reduce::cover::{Matrix, PathMatrix, TileMatrix};
 
 pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     let rules = query.problem.rules;
@@ -21,24 +22,37 @@ pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Resul
         return solve(query, query.problem, stats, sink);
     }
     // Without zigzags the matrix prunes far more. Unless cover is asked for, they are never needed.
-    let last = rules.without_zigzags(rules.no_zigzag || !rules.covers_board);
-    if last != Rules::FLOW_FREE {
-        solve(query, query.problem.with_rules(Rules::FLOW_FREE), stats, sink)?;
+    let last = rules.without_zigzags(!rules.call_for_detours());
+    if !last.admit_only_tight_solutions() {
+        solve(
+            query,
+            query.problem.with_rules(Rules::FLOW_FREE),
+            stats,
+            sink,
+        )?;
     }
     solve(query, query.problem.with_rules(last), stats, sink)
 }
 
 fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    let matrix = build_matrix(&Query { problem, budget: query.budget.clone(), ..*query })?;
-    stats.set_method(if matrix.kind == MatrixKind::Paths { "paths as options" } else { "tiles as options" });
+    let matrix = build_matrix(&query.about(problem, query.goal))?;
+    stats.set_method(if matrix.kind == MatrixKind::Paths {
+        "paths as options"
+    } else {
+        "tiles as options"
+    });
     stats.add("options", matrix.option_count() as u64);
     stats.add("items", matrix.item_count() as u64);
     links::for_each_cover(&matrix, query, &mut |chosen| {
         let edges = matrix.decode(problem.graph, chosen);
         let routes = edges.routes(problem.graph);
         // The same paths also come without loops, so dropping the loops is only a way to stop early.
-        let may_drop_loops = query.goal == Goal::One && !query.problem.rules.covers_board;
-        if may_drop_loops || edges.loops(problem.graph, &routes).is_empty() { sink(routes) } else { Ok(()) }
+        let may_drop_loops = query.goal == Goal::One && query.problem.rules.admit_shortcuts();
+        if may_drop_loops || edges.loops(problem.graph, &routes).is_empty() {
+            sink(routes)
+        } else {
+            Ok(())
+        }
     })
 }
 
@@ -48,15 +62,25 @@ pub(crate) fn build_matrix(query: &Query) -> Result<Matrix, Halt> {
         Some(MatrixKind::Paths) => of_paths(query, usize::MAX),
         Some(MatrixKind::Tiles) => of_tiles(query),
         None if query.problem.graph.place_bound() > 64 => of_tiles(query),
-        None => of_paths(query, FEW_ENTRIES)
-            .or_else(|halt| if let Halt::Enough = halt { of_tiles(query) } else { Err(halt) }),
+        None => of_paths(query, FEW_ENTRIES).or_else(|halt| {
+            if let Halt::Enough = halt {
+                of_tiles(query)
+            } else {
+                Err(halt)
+            }
+        }),
     }
 }
 
 fn require_room(query: &Query, matrix: &Matrix) -> Result<(), Halt> {
     let entries = matrix.entry_count() + matrix.item_count() + 2 * matrix.option_count();
-    let fits = entries.saturating_mul(BYTES_PER_ENTRY) as u64 <= query.budget.memory() && entries < u32::MAX as usize;
-    if fits { Ok(()) } else { Err(Undecided::Memory.into()) }
+    let fits = entries.saturating_mul(BYTES_PER_ENTRY) as u64 <= query.budget.memory()
+        && entries < u32::MAX as usize;
+    if fits {
+        Ok(())
+    } else {
+        Err(Undecided::Memory.into())
+    }
 }
 
 /// Halts with `Enough` once the matrix has more than `most` ones.
@@ -66,13 +90,20 @@ fn of_paths(query: &Query, most: usize) -> Result<Matrix, Halt> {
         for_each_path(query, color, &mut |path| {
             builder.add_path(color, path);
             require_room(query, &builder.matrix)?;
-            if builder.matrix.entry_count() > most { Err(Halt::Enough) } else { Ok(()) }
+            if builder.matrix.entry_count() > most {
+                Err(Halt::Enough)
+            } else {
+                Ok(())
+            }
         })?;
     }
     Ok(builder.matrix)
 }
 
 fn of_tiles(query: &Query) -> Result<Matrix, Halt> {
+    query
+        .budget
+        .reserve(query.problem.graph.edge_bound() * size_of::<usize>())?;
     let mut builder = TileMatrix::new(query.problem);
     for (rank, place) in query.problem.graph.places().enumerate() {
         require_room(query, &builder.matrix)?;

@@ -1,15 +1,16 @@
 //! Counts solutions by carrying, past each place, how many partial solutions end in each state.
 
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 use num_bigint::BigUint;
 
-use super::layer::{Index, Successor, Tally};
+use super::layer::{Index, Layer, Successor};
 use super::plan::{Plan, Visit};
+use super::sharding::Sharding;
 use super::state::{Job, State, dispatch};
-use super::stretch::Stretch;
-use crate::engine::{Budget, Query, Stats, Undecided};
+use crate::budget::{Budget, Undecided};
+use crate::engine::control::{Query, Stats};
+use crate::platform::threads;
 
 const BATCH: usize = 128;
 const CHECK_EVERY: usize = 8192;
@@ -17,64 +18,110 @@ const CHECK_EVERY: usize = 8192;
 /// A state has at most this many successors: no edge, or two of six.
 const MOST_SUCCESSORS: usize = 16;
 
-/// `progress` is told how many places have been visited, and of how many.
-pub(crate) fn count(query: &Query, stats: &mut Stats, progress: &dyn Fn(usize, usize)) -> Result<BigUint, Undecided> {
-    query.budget.reserve(query.problem.graph.place_bound() * 400)?;
+pub(crate) fn count_solutions(query: &Query, stats: &mut Stats) -> Result<BigUint, Undecided> {
+    let budget = &query.budget;
+    budget.reserve(query.problem.graph.place_bound() * 400)?;
     stats.set_method("frontier");
-    dispatch(Plan::best(query.problem, &query.budget)?, Counting { query, stats, progress })
+    let mut count_on = |threads| {
+        dispatch(
+            Plan::best(query.problem, budget)?,
+            Counting {
+                budget,
+                threads,
+                stats,
+            },
+        )
+    };
+    match budget.threads(query.settings.threads) {
+        1 => count_on(1),
+        // Each thread has tables of its own, so one alone may fit where several do not.
+        several => count_on(several).or_else(|reason| {
+            if reason == Undecided::Memory {
+                count_on(1)
+            } else {
+                Err(reason)
+            }
+        }),
+    }
 }
 
-struct Counting<'a> {
-    query: &'a Query<'a>,
-    stats: &'a mut Stats,
-    progress: &'a dyn Fn(usize, usize),
+pub(super) struct Counting<'a> {
+    pub budget: &'a Budget,
+    pub threads: usize,
+    pub stats: &'a mut Stats,
 }
 
 impl Job for Counting<'_> {
     type Output = Result<BigUint, Undecided>;
 
     fn run<S: State>(self, plan: Plan) -> Self::Output {
-        let budget = &self.query.budget;
-        let mut workers: Vec<Worker<S>> = (0..self.query.settings.threads.max(1)).map(|_| Worker::new()).collect();
-        let mut tallies = vec![Tally::new()];
-        tallies[0].push(S::EMPTY, &[1]);
+        let budget = self.budget;
+        let mut workers: Vec<Worker<S>> = (0..self.threads).map(|_| Worker::new()).collect();
+        let mut layers = vec![Layer::new()];
+        layers[0].push(S::EMPTY, &[1]);
         let mut done = 0;
         while done < plan.visits.len() {
-            let stretch = Stretch::new(&plan, done, tallies.iter().map(Tally::len).sum());
-            let shards = regroup(tallies, &stretch, &mut workers, budget)?;
-            share_out(shards, &mut workers, |worker, shard| worker.advance(shard, stretch.visits, budget))?;
-            tallies = workers.iter_mut().flat_map(|worker| worker.made.drain(..)).collect();
-            self.stats.add("states", workers.iter_mut().map(|worker| std::mem::take(&mut worker.states)).sum());
-            done += stretch.visits.len();
-            (self.progress)(done, plan.visits.len());
+            let sharding = Sharding::new(&plan, done, layers.iter().map(Layer::len).sum());
+            let shards = regroup(layers, &sharding, &mut workers, budget)?;
+            share_out(shards, &mut workers, |worker, shard| {
+                worker.advance(shard, sharding.visits, budget)
+            })?;
+            layers = workers
+                .iter_mut()
+                .flat_map(|worker| worker.made.drain(..))
+                .collect();
+            self.stats.add(
+                "states",
+                workers
+                    .iter_mut()
+                    .map(|worker| std::mem::take(&mut worker.states))
+                    .sum(),
+            );
+            done += sharding.visits.len();
+            budget.report("place", done as u64, Some(plan.visits.len() as u64));
         }
-        let number = |count: &[u64]| count.iter().rfold(BigUint::ZERO, |high, &word| (high << 64) + word);
-        Ok(tallies.iter().flat_map(Tally::iter).map(|(_, count)| number(count)).sum())
+        let number = |count: &[u64]| {
+            count
+                .iter()
+                .rfold(BigUint::ZERO, |high, &word| (high << 64) + word)
+        };
+        Ok(layers
+            .iter()
+            .flat_map(Layer::iter)
+            .map(|(_, count)| number(count))
+            .sum())
     }
 }
 
-/// Sorts the states into the shards of `stretch`, the largest last. A shard comes in several parts.
+/// Sorts the states into the shards of `sharding`, the largest last. A shard comes in several parts.
 fn regroup<S: State>(
-    mut tallies: Vec<Tally<S>>,
-    stretch: &Stretch,
+    mut layers: Vec<Layer<S>>,
+    sharding: &Sharding,
     workers: &mut [Worker<S>],
     budget: &Budget,
-) -> Result<Vec<Vec<Tally<S>>>, Undecided> {
-    let words = tallies.iter().map(Tally::words).max().unwrap_or(1);
-    tallies.iter_mut().for_each(|tally| tally.widen_to(words));
-    if stretch.shards() == 1 {
-        return Ok(vec![tallies]);
+) -> Result<Vec<Vec<Layer<S>>>, Undecided> {
+    let words = layers.iter().map(Layer::words).max().unwrap_or(1);
+    layers.iter_mut().for_each(|layer| layer.widen_to(words));
+    if sharding.shards() == 1 {
+        return Ok(vec![layers]);
     }
-    share_out(tallies, workers, |worker, tally| {
-        worker.made.resize_with(stretch.shards(), || Tally::with_words(words));
-        tally.iter().for_each(|(state, count)| worker.made[stretch.shard_of(state)].push(state.clone(), count));
+    share_out(layers, workers, |worker, layer| {
+        worker
+            .made
+            .resize_with(sharding.shards(), || Layer::with_words(words));
+        layer.iter().for_each(|(state, count)| {
+            worker.made[sharding.shard_of(state)].push(state.clone(), count)
+        });
         budget.check()
     })?;
-    let mut shards: Vec<Vec<Tally<S>>> = (0..stretch.shards()).map(|_| Vec::new()).collect();
+    let mut shards: Vec<Vec<Layer<S>>> = (0..sharding.shards()).map(|_| Vec::new()).collect();
     for worker in workers {
-        shards.iter_mut().zip(worker.made.drain(..)).for_each(|(shard, part)| shard.push(part));
+        shards
+            .iter_mut()
+            .zip(worker.made.drain(..))
+            .for_each(|(shard, part)| shard.push(part));
     }
-    shards.sort_by_cached_key(|shard| shard.iter().map(Tally::len).sum::<usize>());
+    shards.sort_by_cached_key(|shard| shard.iter().map(Layer::len).sum::<usize>());
     Ok(shards)
 }
 
@@ -82,29 +129,40 @@ fn regroup<S: State>(
 #[repr(align(128))]
 struct Worker<S> {
     index: Index,
-    /// Memory for the next tally.
-    spare: Tally<S>,
-    made: Vec<Tally<S>>,
+    /// Memory for the next layer.
+    spare: Layer<S>,
+    made: Vec<Layer<S>>,
     states: u64,
 }
 
 impl<S: State> Worker<S> {
     fn new() -> Self {
-        Self { index: Index::default(), spare: Tally::new(), made: Vec::new(), states: 0 }
+        Self {
+            index: Index::default(),
+            spare: Layer::new(),
+            made: Vec::new(),
+            states: 0,
+        }
     }
 
     /// Takes one shard past all of `visits`.
-    fn advance(&mut self, mut parts: Vec<Tally<S>>, visits: &[Visit], budget: &Budget) -> Result<(), Undecided> {
+    fn advance(
+        &mut self,
+        mut parts: Vec<Layer<S>>,
+        visits: &[Visit],
+        budget: &Budget,
+    ) -> Result<(), Undecided> {
         for visit in visits {
-            let states: usize = parts.iter().map(Tally::len).sum();
+            let states: usize = parts.iter().map(Layer::len).sum();
             if states == 0 {
                 return Ok(());
             } else if states > (1 << 30) / MOST_SUCCESSORS {
                 return Err(Undecided::Memory);
             }
             self.states += states as u64;
-            let may_overflow =
-                parts.iter().map(Tally::magnitude).sum::<u128>() * MOST_SUCCESSORS as u128 > u64::MAX.into();
+            let may_overflow = parts.iter().map(Layer::magnitude).sum::<u128>()
+                * MOST_SUCCESSORS as u128
+                > u64::MAX.into();
             let words = parts[0].words() + usize::from(may_overflow);
             budget.reserve(states * (size_of::<S>() + 8 * words))?;
             self.index.clear(states);
@@ -116,23 +174,36 @@ impl<S: State> Worker<S> {
             parts.truncate(1);
             std::mem::swap(&mut parts[0], &mut self.spare);
         }
-        parts.iter_mut().for_each(Tally::shrink);
+        parts.iter_mut().for_each(Layer::shrink);
         self.made.append(&mut parts);
         Ok(())
     }
 
     /// Not inlined, so that its loop has the registers to itself.
     #[inline(never)]
-    fn expand(&mut self, source: &Tally<S>, visit: &Visit, budget: &Budget) -> Result<(), Undecided> {
+    fn expand(
+        &mut self,
+        source: &Layer<S>,
+        visit: &Visit,
+        budget: &Budget,
+    ) -> Result<(), Undecided> {
         let mut batch = Vec::with_capacity(2 * BATCH);
         for (start, states) in (0..).step_by(BATCH).zip(source.states().chunks(BATCH)) {
             if start % CHECK_EVERY == 0 {
                 budget.check()?;
             }
             for (origin, state) in (start..).zip(states) {
-                state.step(visit, |state, _| batch.push(Successor { state, hash: 0, origin }));
+                state.step(visit, |state, _| {
+                    batch.push(Successor {
+                        state,
+                        hash: 0,
+                        origin,
+                    })
+                });
             }
-            batch.iter_mut().for_each(|next| next.hash = next.state.hash());
+            batch
+                .iter_mut()
+                .for_each(|next| next.hash = next.state.hash());
             self.index.add(&mut self.spare, &mut batch, source);
         }
         Ok(())
@@ -145,18 +216,15 @@ fn share_out<T: Send, W: Send>(
     workers: &mut [W],
     work: impl Fn(&mut W, T) -> Result<(), Undecided> + Sync,
 ) -> Result<(), Undecided> {
-    let helpers = items.len().saturating_sub(1);
+    let busy = items.len().max(1);
     let items = Mutex::new(items);
     let left = || items.lock().unwrap_or_else(PoisonError::into_inner);
     let drain = &|worker: &mut W| {
-        std::iter::from_fn(|| left().pop()).try_for_each(|item| work(worker, item)).inspect_err(|_| left().clear())
+        std::iter::from_fn(|| left().pop())
+            .try_for_each(|item| work(worker, item))
+            .inspect_err(|_| left().clear())
     };
-    let (first, others) = workers.split_at_mut(1);
-    thread::scope(|scope| {
-        let threads: Vec<_> = others.iter_mut().take(helpers).map(|worker| scope.spawn(|| drain(worker))).collect();
-        drain(&mut first[0])?;
-        threads
-            .into_iter()
-            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
+    threads::side_by_side(workers.iter_mut().take(busy), drain, || ())
+        .into_iter()
+        .collect()
 }

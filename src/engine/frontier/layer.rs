@@ -3,20 +3,24 @@
 use super::state::State;
 
 /// States and their counts, in the order of their arrival.
-pub(super) struct Tally<S> {
+pub(super) struct Layer<S> {
     states: Vec<S>,
     /// `words` for each state, the least significant first.
     counts: Vec<u64>,
     words: usize,
 }
 
-impl<S> Tally<S> {
+impl<S> Layer<S> {
     pub fn new() -> Self {
         Self::with_words(1)
     }
 
     pub fn with_words(words: usize) -> Self {
-        Self { states: Vec::new(), counts: Vec::new(), words }
+        Self {
+            states: Vec::new(),
+            counts: Vec::new(),
+            words,
+        }
     }
 
     pub fn words(&self) -> usize {
@@ -67,21 +71,28 @@ impl<S> Tally<S> {
 
     /// An upper bound on the sum of the counts, in units of their top word.
     pub fn magnitude(&self) -> u128 {
-        self.counts.iter().skip(self.words - 1).step_by(self.words).map(|&top| u128::from(top) + 1).sum()
+        self.counts
+            .iter()
+            .skip(self.words - 1)
+            .step_by(self.words)
+            .map(|&top| u128::from(top) + 1)
+            .sum()
     }
 
     /// Gives every count at least `words` words.
     pub fn widen_to(&mut self, words: usize) {
         if words > self.words {
             let padding = std::iter::repeat_n(0, words - self.words);
-            let wider =
-                self.counts.chunks_exact(self.words).flat_map(|count| count.iter().copied().chain(padding.clone()));
+            let wider = self
+                .counts
+                .chunks_exact(self.words)
+                .flat_map(|count| count.iter().copied().chain(padding.clone()));
             (self.counts, self.words) = (wider.collect(), words);
         }
     }
 }
 
-/// Finds the states of a tally, by linear probing. It is written here because a general table
+/// Finds the states of a layer, by linear probing. It is written here because a general table
 /// cannot be asked to fetch a batch of entries ahead of their use, which is where the time goes.
 #[derive(Default)]
 pub(super) struct Index {
@@ -92,35 +103,52 @@ pub(super) struct Index {
 impl Index {
     pub fn clear(&mut self, expected: usize) {
         self.entries.clear();
-        self.entries.resize((3 * expected + 2).next_power_of_two().min(1 << 31), 0);
+        self.entries
+            .resize((3 * expected + 2).next_power_of_two().min(1 << 31), 0);
     }
 
-    /// Adds each of `batch` to `tally`, merging equal states. Its counts are in `source`.
+    /// Adds each of `batch` to `layer`, merging equal states. Its counts are in `source`.
     #[inline(never)]
-    pub fn add<S: State>(&mut self, tally: &mut Tally<S>, batch: &mut Vec<Successor<S>>, source: &Tally<S>) {
-        if 2 * (tally.len() + batch.len()) > self.entries.len() {
-            self.clear(tally.len() + batch.len());
-            for (position, state) in tally.states.iter().enumerate() {
+    pub fn add<S: State>(
+        &mut self,
+        layer: &mut Layer<S>,
+        batch: &mut Vec<Successor<S>>,
+        source: &Layer<S>,
+    ) {
+        if 2 * (layer.len() + batch.len()) > self.entries.len() {
+            self.clear(layer.len() + batch.len());
+            for (position, state) in layer.states.iter().enumerate() {
                 if let Err((slot, tag)) = self.find(state.hash(), |_| false) {
                     self.entries[slot] = tag | (position as u32 + 1);
                 }
             }
         }
         let mask = self.entries.len() - 1;
-        std::hint::black_box(batch.iter().fold(0, |sum, next| sum ^ self.entries[next.hash as usize & mask]));
-        for Successor { state, hash, origin } in batch.drain(..) {
+        std::hint::black_box(
+            batch
+                .iter()
+                .fold(0, |sum, next| sum ^ self.entries[next.hash as usize & mask]),
+        );
+        for Successor {
+            state,
+            hash,
+            origin,
+        } in batch.drain(..)
+        {
             let count = source.count(origin);
-            match self.find(hash, |position| tally.states[position] == state) {
+            match self.find(hash, |position| layer.states[position] == state) {
                 Ok(position) => {
                     let mut carry = 0;
-                    for (total, &word) in tally.counts[position * count.len()..].iter_mut().zip(count) {
+                    for (total, &word) in
+                        layer.counts[position * count.len()..].iter_mut().zip(count)
+                    {
                         let sum = u128::from(*total) + u128::from(word) + carry;
                         (*total, carry) = (sum as u64, sum >> 64);
                     }
                 }
                 Err((slot, tag)) => {
-                    tally.push(state, count);
-                    self.entries[slot] = tag | tally.len() as u32;
+                    layer.push(state, count);
+                    self.entries[slot] = tag | layer.len() as u32;
                 }
             }
         }
@@ -143,7 +171,7 @@ impl Index {
     }
 }
 
-/// A state on its way into a tally, and the position of the state that led to it.
+/// A state on its way into a layer, and the position of the state that led to it.
 pub(super) struct Successor<S> {
     pub state: S,
     pub hash: u64,

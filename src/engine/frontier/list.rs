@@ -4,31 +4,27 @@ use hashbrown::HashTable;
 
 use super::plan::Plan;
 use super::state::{Job, State, Taken, dispatch};
-use crate::engine::race::{Effort, Entrant, Racer, Reach, Step};
-use crate::engine::{Budget, Halt, Query, Stats};
-use crate::puzzle::{EdgeSet, Graph, Routes};
-
-/// Past this the dead states are forgotten, which costs time and loses nothing.
-const DEAD_BYTES: usize = 48 << 20;
-
-/// Wider boards have too many states for this to be worth its turns.
-const MOST_WIDTH: u32 = 20;
+use crate::budget::{Budget, Undecided};
+use crate::engine::control::tunables;
+use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
+use crate::graph::{EdgeSet, Graph, Problem, Routes};
 
 /// The work of one step, in the race's units.
 const STEP_WORK: u64 = 5;
 
-pub(in crate::engine) fn entrant<'a>(query: &Query<'a>) -> Option<Entrant<'a>> {
-    let (problem, graph) = (query.problem, query.problem.graph);
-    let launch = move |budget: &Budget| {
-        budget.reserve(graph.place_bound() * 600)?;
-        Ok(dispatch(
-            Plan::best(problem, budget)?,
-            Start { graph, capacity: DEAD_BYTES.min((budget.memory() / 8) as usize) },
-        ))
-    };
-    let entrant =
-        || Entrant::new("frontier", Reach::Complete, launch).after(100 * graph.place_bound() as u64).weighted(3);
-    (graph.width().min(graph.height()) <= MOST_WIDTH).then(entrant)
+pub(in crate::engine) fn lister<'a>(
+    problem: Problem<'a>,
+    budget: &Budget,
+) -> Result<Box<dyn Resumable + 'a>, Undecided> {
+    budget.reserve(problem.graph.place_bound() * 600)?;
+    let capacity = (tunables::DEAD_STATE_BYTES as u64).min(budget.memory() / 8) as usize;
+    Ok(dispatch(
+        Plan::best(problem, budget)?,
+        Start {
+            graph: problem.graph,
+            capacity,
+        },
+    ))
 }
 
 struct Start<'a> {
@@ -37,10 +33,15 @@ struct Start<'a> {
 }
 
 impl<'a> Job for Start<'a> {
-    type Output = Box<dyn Racer + 'a>;
+    type Output = Box<dyn Resumable + 'a>;
 
     fn run<S: State>(self, plan: Plan) -> Self::Output {
-        let frames = vec![Frame { state: S::EMPTY, depth: 0, taken: 0, entered: None }];
+        let frames = vec![Frame {
+            state: S::EMPTY,
+            depth: 0,
+            taken: 0,
+            entered: None,
+        }];
         let dead = plan.visits.iter().map(|_| HashTable::new()).collect();
         Box::new(Lister {
             graph: self.graph,
@@ -78,9 +79,16 @@ struct Lister<'a, S> {
 
 impl<S: State> Lister<'_, S> {
     fn routes(&self) -> Routes {
-        let descent = self.frames.iter().filter(|frame| frame.entered.is_some()).skip(1);
+        let descent = self
+            .frames
+            .iter()
+            .filter(|frame| frame.entered.is_some())
+            .skip(1);
         let edges = descent.zip(&self.plan.visits).flat_map(|(frame, visit)| {
-            (0..).zip(&visit.exits).filter(|(bit, _)| frame.taken >> bit & 1 != 0).filter_map(|(_, exit)| exit.edge)
+            (0..)
+                .zip(&visit.exits)
+                .filter(|(bit, _)| frame.taken >> bit & 1 != 0)
+                .filter_map(|(_, exit)| exit.edge)
         });
         EdgeSet::new(self.graph, edges).routes(self.graph)
     }
@@ -95,7 +103,7 @@ impl<S: State> Lister<'_, S> {
     }
 }
 
-impl<S: State> Racer for Lister<'_, S> {
+impl<S: State> Resumable for Lister<'_, S> {
     fn advance(&mut self, effort: &mut Effort, _: &Budget) -> Result<Step, Halt> {
         while effort.left() > 0 {
             if let Some(frame) = self.frames.pop_if(|frame| frame.entered.is_some()) {
@@ -104,7 +112,9 @@ impl<S: State> Racer for Lister<'_, S> {
                 }
                 continue;
             }
-            let Some(frame) = self.frames.last_mut() else { return Ok(Step::Finished) };
+            let Some(frame) = self.frames.last_mut() else {
+                return Ok(Step::Finished);
+            };
             frame.entered = Some(self.found);
             let (state, depth) = (frame.state.clone(), frame.depth + 1);
             self.states += 1;
@@ -115,8 +125,17 @@ impl<S: State> Racer for Lister<'_, S> {
                 return Ok(Step::Found(self.routes()));
             };
             state.step(visit, |state, taken| {
-                if self.dead.get(depth).is_none_or(|dead| dead.find(state.hash(), |known| *known == state).is_none()) {
-                    self.frames.push(Frame { state, depth, taken, entered: None });
+                if self
+                    .dead
+                    .get(depth)
+                    .is_none_or(|dead| dead.find(state.hash(), |known| *known == state).is_none())
+                {
+                    self.frames.push(Frame {
+                        state,
+                        depth,
+                        taken,
+                        entered: None,
+                    });
                 }
             });
         }

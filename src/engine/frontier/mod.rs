@@ -2,14 +2,47 @@
 //!
 //! Two partial solutions that look the same along the frontier can be finished in the same ways.
 //! Counting adds them up; listing remembers the frontiers that cannot be finished at all.
+//!
+//! The *frontier* is the places not yet visited that touch a visited one. Each has a *slot*, whose
+//! byte says where the partial path that ends there leads:
+//!
+//! ```text
+//!   A   ╭───╮   ·      visited
+//!   │   │   │
+//!   0   1   2   3      the frontier
+//!
+//!   0: OPEN, colour A  its other terminal has not arrived yet
+//!   1: LOOSE, slot 2   the two ends of a path with no terminal name each other
+//!   2: LOOSE, slot 1
+//!   3: LOOSE, slot 3   no edge yet
+//! ```
+//!
+//! When A's second terminal arrives, it and slot 0 become `BOUND` to each other, and the colour
+//! is forgotten: all that matters from then on is that those two must meet.
+//!
+//! Between any two visits:
+//!
+//! 1. Each visited place has all its edges, there is no loop, and no path joins two colours.
+//! 2. A `LOOSE` or `BOUND` slot is named back, with the same kind, by the slot that it names.
+//! 3. A slot with no place is `SPENT`, so equal frontiers have equal bytes.
+//! 4. Each partial solution reaches exactly one state, so counts add up, and a list has no repeat.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `plan` | The order of the visits, and each place's slot |
+//! | `slots`, `state` | A frontier's bytes, and what one visit makes of them |
+//! | `layer`, `sharding`, `count` | All states after a visit with their counts, cut into pieces for cores and caches |
+//! | `list` | Depth-first search over the same states |
 
 mod count;
 mod layer;
 mod list;
 mod plan;
+mod sharding;
 mod slots;
 mod state;
-mod stretch;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use count::count;
-pub(super) use list::entrant;
+pub(crate) use count::count_solutions;
+pub(super) use list::lister;

@@ -5,8 +5,9 @@ use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
 use super::slots::{MAX_SLOTS, Slot};
-use crate::engine::{Budget, Undecided};
-use crate::puzzle::{Color, Edge, Graph, Heading, Place, Problem};
+use crate::budget::{Budget, Undecided};
+use crate::graph::{Edge, Graph, Place, Problem, Scan};
+use crate::puzzle::Color;
 
 /// A link from the visited place to a later one.
 #[derive(Clone, Copy)]
@@ -54,31 +55,53 @@ impl Plan {
     /// pile up before them multiply the states.
     pub fn best(problem: Problem, budget: &Budget) -> Result<Self, Undecided> {
         let graph = problem.graph;
-        let lateness = |heading: Heading| {
-            let last_line = f64::from(if heading.by_columns { graph.width() } else { graph.height() } - 1);
+        let lateness = |scan: Scan| {
+            let last_line = f64::from(
+                if scan.by_columns {
+                    graph.width()
+                } else {
+                    graph.height()
+                } - 1,
+            );
             let lines = graph
                 .colors()
                 .flat_map(|color| graph.terminals(color))
-                .map(|end| graph.line_and_offset(end, heading).0);
+                .map(|end| graph.line_and_offset(end, scan).0);
             lines.map(f64::from).sum::<f64>() / last_line.max(1.0)
         };
-        let headings = Heading::ALL
-            .into_iter()
-            .filter(|heading| !if heading.by_columns { heading.from_bottom } else { heading.from_right });
-        let by_lateness = headings.sorted_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
-        let plans = by_lateness.filter_map(|heading| Self::new(problem, heading, budget));
-        let too_wide = || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");
-        let best = plans.reduce(|best, next| if 3.0 * next.cost < best.cost { next } else { best });
+        let scans = Scan::ALL.into_iter().filter(|scan| {
+            !if scan.by_columns {
+                scan.from_bottom
+            } else {
+                scan.from_right
+            }
+        });
+        let by_lateness = scans.sorted_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
+        let plans = by_lateness.filter_map(|scan| Self::new(problem, scan, budget));
+        let too_wide =
+            || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");
+        let best = plans.reduce(|best, next| {
+            if 3.0 * next.cost < best.cost {
+                next
+            } else {
+                best
+            }
+        });
         budget.check()?;
         best.ok_or_else(|| Undecided::GaveUp(too_wide()))
     }
 
     /// None if the scan is too wide, or the budget has ended.
-    fn new(problem: Problem, heading: Heading, budget: &Budget) -> Option<Self> {
+    fn new(problem: Problem, scan: Scan, budget: &Budget) -> Option<Self> {
         let graph = problem.graph;
         budget.check().ok()?;
-        let rank = |place: Place| (graph.line_and_offset(place, heading), place);
-        let mut plan = Self { visits: Vec::new(), slots: 0, separates: false, cost: 0.0 };
+        let rank = |place: Place| (graph.line_and_offset(place, scan), place);
+        let mut plan = Self {
+            visits: Vec::new(),
+            slots: 0,
+            separates: false,
+            cost: 0.0,
+        };
         let mut frontier = Frontier::default();
         let mut watched = 0;
         for place in graph.places().sorted_by_cached_key(|&place| rank(place)) {
@@ -92,10 +115,16 @@ impl Plan {
             let mut exits = Vec::new();
             for (edge, next) in chain(links, tie).filter(|&(_, next)| rank(next) > rank(place)) {
                 // A used lane uses both its edges, so it never touches anything.
-                let may_touch = problem.rules.no_zigzag && graph.twin(place).or(graph.twin(next)).is_none();
+                let may_touch = problem.rules.forbids_zigzags()
+                    && graph.twin(place).or(graph.twin(next)).is_none();
                 let slot = frontier.admit(graph, next, &mut arrivals)?;
-                watched |= u64::from(problem.rules.no_zigzag || graph.twin(next).is_some()) << slot;
-                exits.push(Exit { slot, edge, separates: edge.is_none() || may_touch });
+                watched |= u64::from(problem.rules.forbids_zigzags() || graph.twin(next).is_some())
+                    << slot;
+                exits.push(Exit {
+                    slot,
+                    edge,
+                    separates: edge.is_none() || may_touch,
+                });
             }
             plan.slots = plan.slots.max(frontier.slot_of.len());
             plan.separates |= exits.iter().any(|exit| exit.separates);
@@ -105,7 +134,15 @@ impl Plan {
             plan.cost += (frontier.slot_of.len() as f64).exp();
             let usable = exits.iter().filter(|exit| exit.edge.is_some()).count();
             let must_use = problem.must_use(place);
-            plan.visits.push(Visit { slot, frontier: before, arrivals, exits, usable, must_use, watched });
+            plan.visits.push(Visit {
+                slot,
+                frontier: before,
+                arrivals,
+                exits,
+                usable,
+                must_use,
+                watched,
+            });
         }
         Some(plan)
     }
@@ -122,13 +159,23 @@ struct Frontier {
 
 impl Frontier {
     /// The slot of `place`, which arrives now if it has not yet.
-    fn admit(&mut self, graph: &Graph, place: Place, arrivals: &mut Vec<(Slot, Arrival)>) -> Option<Slot> {
+    fn admit(
+        &mut self,
+        graph: &Graph,
+        place: Place,
+        arrivals: &mut Vec<(Slot, Arrival)>,
+    ) -> Option<Slot> {
         if let Some(&slot) = self.slot_of.get(&place) {
             return Some(slot);
         }
-        let arrival = match graph.terminal_color(place).map(|color| (color, self.number_of.remove(&color))) {
+        let arrival = match graph
+            .terminal_color(place)
+            .map(|color| (color, self.number_of.remove(&color)))
+        {
             None => Arrival::Plain,
-            Some((color, None)) => Arrival::Opens(*self.number_of.entry(color).or_insert(self.numbers.take()?)),
+            Some((color, None)) => {
+                Arrival::Opens(*self.number_of.entry(color).or_insert(self.numbers.take()?))
+            }
             Some((_, Some(number))) => {
                 self.numbers.release(number);
                 Arrival::Closes(number)

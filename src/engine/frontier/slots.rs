@@ -45,28 +45,45 @@ impl<const WORDS: usize> Slots<WORDS> {
         };
         let repeated = u64::from(value) * 0x0101_0101_0101_0101;
         let word = &mut self.0[usize::from(slot / 16) % WORDS];
-        *word ^= (*word ^ (u128::from(repeated) << 64 | u128::from(repeated))) & MASKS[usize::from(slot % 16)];
+        *word ^= (*word ^ (u128::from(repeated) << 64 | u128::from(repeated)))
+            & MASKS[usize::from(slot % 16)];
     }
 
     pub fn find(&self, value: u8) -> Option<Slot> {
-        self.0.iter().flat_map(|word| word.to_le_bytes()).position(|byte| byte == value).map(|slot| slot as Slot)
+        self.0
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .position(|byte| byte == value)
+            .map(|slot| slot as Slot)
+    }
+
+    /// Whether the slot that `slot` names, if it names one, names it in turn.
+    pub fn is_named_back(&self, slot: Slot) -> bool {
+        let value = self.get(slot);
+        value >= OPEN || self.get(value & !KIND) == value & KIND | slot
     }
 
     /// Puts the end of a partial path in `slot`, and tells its partner.
     #[inline(always)]
     pub fn plug(&mut self, slot: Slot, value: u8) {
         self.set(slot, value);
-        let (partner, reply) = if value < OPEN { (value & !KIND, value & KIND | slot) } else { (slot, value) };
+        let (partner, reply) = if value < OPEN {
+            (value & !KIND, value & KIND | slot)
+        } else {
+            (slot, value)
+        };
         self.set(partner, reply);
     }
 
     /// The frontier with an edge between two of its places, unless that breaks a rule.
     #[inline(always)]
     pub fn joined(mut self, one: Slot, other: Slot) -> Option<Self> {
+        debug_assert!(self.is_named_back(one) && self.is_named_back(other));
         let (a, b) = (self.get(one), self.get(other));
         let (least, most) = (a.min(b), a.max(b));
         self.set(one, SPENT);
         self.set(other, SPENT);
+        // A loose end takes any end but its own other one. Otherwise only a bound pair may meet.
         if (least < BOUND) & (most < FULL) & (a != LOOSE | other) {
             self.plug(least, most);
             Some(self)
@@ -78,9 +95,14 @@ impl<const WORDS: usize> Slots<WORDS> {
     #[inline(always)]
     pub fn hash(&self, seed: u64) -> u64 {
         self.0.iter().fold(seed, |hash, &word| {
-            let (low, high) = (word as u64 ^ hash ^ 0x243F_6A88_85A3_08D3, (word >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15);
+            let (low, high) = (
+                word as u64 ^ hash ^ 0x243F_6A88_85A3_08D3,
+                (word >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15,
+            );
             let product = u128::from(low) * u128::from(high);
-            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xBF58_476D_1CE4_E5B9).rotate_left(26)
+            (product as u64 ^ (product >> 64) as u64)
+                .wrapping_mul(0xBF58_476D_1CE4_E5B9)
+                .rotate_left(26)
         })
     }
 }

@@ -78,12 +78,18 @@ fn arrive<const WORDS: usize>(mut slots: Slots<WORDS>, visit: &Visit) -> Option<
 
 /// Calls `emit` with each way to go on from the visited place, once the arrivals are in `slots`.
 #[inline(always)]
-fn leave<const WORDS: usize>(mut slots: Slots<WORDS>, visit: &Visit, mut emit: impl FnMut(Slots<WORDS>, Taken)) {
+fn leave<const WORDS: usize>(
+    mut slots: Slots<WORDS>,
+    visit: &Visit,
+    mut emit: impl FnMut(Slots<WORDS>, Taken),
+) {
     let (here, exits) = (visit.slot, &visit.exits[..visit.usable]);
     let value = slots.get(here);
     if value == LOOSE | here {
         for (rank, first) in exits.iter().enumerate() {
-            let Some(halfway) = slots.joined(here, first.slot) else { continue };
+            let Some(halfway) = slots.joined(here, first.slot) else {
+                continue;
+            };
             for (later, second) in exits.iter().enumerate().skip(rank + 1) {
                 if let Some(next) = halfway.joined(here, second.slot) {
                     emit(next, 1 << rank | 1 << later);
@@ -101,12 +107,21 @@ fn leave<const WORDS: usize>(mut slots: Slots<WORDS>, visit: &Visit, mut emit: i
         }
         return;
     }
+    debug_assert!(
+        value >= FULL || value == LOOSE | here,
+        "a path would stop here"
+    );
     slots.set(here, SPENT);
     emit(slots, 0);
 }
 
 /// A frontier with pairs of partial paths that must never become one, because they touch or
 /// share a bridge. The lowest slot of a path's ends names it, or with no ends left, its lowest slot.
+///
+/// ```text
+///   ╭───╮ ╭───╮      Without zigzags, the paths named 0 and 2 touch above the frontier. The pair
+///   0   1 2   3      [0, 2] stays, renamed as they grow, until they can no longer be joined.
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Separated<const WORDS: usize> {
     slots: Slots<WORDS>,
@@ -115,11 +130,19 @@ pub(super) struct Separated<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> State for Separated<WORDS> {
-    const EMPTY: Self = Self { slots: Slots::ALL_SPENT, pairs: Vec::new() };
+    const EMPTY: Self = Self {
+        slots: Slots::ALL_SPENT,
+        pairs: Vec::new(),
+    };
 
     fn hash(&self) -> u64 {
-        let pairs = self.pairs.iter().map(|&pair| u64::from(u16::from_le_bytes(pair)));
-        self.slots.hash(pairs.fold(0, |hash: u64, pair| (hash ^ pair).wrapping_mul(0x9E37_79B9_7F4A_7C15)))
+        let pairs = self
+            .pairs
+            .iter()
+            .map(|&pair| u64::from(u16::from_le_bytes(pair)));
+        self.slots.hash(pairs.fold(0, |hash: u64, pair| {
+            (hash ^ pair).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        }))
     }
 
     fn bytes(&self) -> usize {
@@ -131,7 +154,9 @@ impl<const WORDS: usize> State for Separated<WORDS> {
     }
 
     fn step(&self, visit: &Visit, mut emit: impl FnMut(Self, Taken)) {
-        let Some(before) = arrive(self.slots, visit) else { return };
+        let Some(before) = arrive(self.slots, visit) else {
+            return;
+        };
         leave(before, visit, |after, taken| {
             if let Some(next) = self.carry_over(visit, &before, after, taken) {
                 emit(next, taken);
@@ -142,7 +167,13 @@ impl<const WORDS: usize> State for Separated<WORDS> {
 
 impl<const WORDS: usize> Separated<WORDS> {
     /// Adds the pairs of this visit and renames all. None if the two of a pair have become one.
-    fn carry_over(&self, visit: &Visit, before: &Slots<WORDS>, mut slots: Slots<WORDS>, taken: Taken) -> Option<Self> {
+    fn carry_over(
+        &self,
+        visit: &Visit,
+        before: &Slots<WORDS>,
+        mut slots: Slots<WORDS>,
+        taken: Taken,
+    ) -> Option<Self> {
         // Full places hold the name from before the arrivals, which may have given its path a second end.
         let name_of_end = |slot: Slot| match before.get(slot) {
             value @ ..OPEN => slot.min(value & !KIND),
@@ -155,15 +186,30 @@ impl<const WORDS: usize> Separated<WORDS> {
             _ => name_of_end(slot),
         };
         let ours = earlier_name(visit.slot);
-        let exits = || (0..).zip(&visit.exits).map(|(rank, exit)| (taken >> rank & 1 != 0, exit));
-        let joined = exits().filter(|exit| exit.0).fold(0u64, |names, (_, exit)| names | 1 << earlier_name(exit.slot));
-        let path = |slot: Slot| Some(earlier_name(slot)).filter(|name| joined >> name & 1 == 0).unwrap_or(ours);
+        let exits = || {
+            (0..)
+                .zip(&visit.exits)
+                .map(|(rank, exit)| (taken >> rank & 1 != 0, exit))
+        };
+        let joined = exits()
+            .filter(|exit| exit.0)
+            .fold(0u64, |names, (_, exit)| {
+                names | 1 << earlier_name(exit.slot)
+            });
+        let path = |slot: Slot| {
+            Some(earlier_name(slot))
+                .filter(|name| joined >> name & 1 == 0)
+                .unwrap_or(ours)
+        };
         let mut names = [SPENT; 64];
         let all = (0..Slots::<WORDS>::CAPACITY as Slot).filter(|&slot| before.get(slot) != SPENT);
-        let (ends, full) =
-            (all.clone().filter(|&slot| slots.get(slot) < FULL), all.filter(|&slot| slots.get(slot) >= FULL));
+        let (ends, full) = (
+            all.clone().filter(|&slot| slots.get(slot) < FULL),
+            all.filter(|&slot| slots.get(slot) >= FULL),
+        );
         let full = full.fold(0u64, |mask, slot| mask | 1 << slot);
-        let watched = (0..Slots::<WORDS>::CAPACITY as Slot).filter(|slot| (full & visit.watched) >> slot & 1 != 0);
+        let watched = (0..Slots::<WORDS>::CAPACITY as Slot)
+            .filter(|slot| (full & visit.watched) >> slot & 1 != 0);
         for slot in ends.chain(watched.clone()) {
             let name = &mut names[usize::from(path(slot))];
             *name = if *name == SPENT { slot } else { *name };
@@ -171,12 +217,23 @@ impl<const WORDS: usize> Separated<WORDS> {
         let is_used = taken != 0 || before.get(visit.slot) >= FULL;
         let touches = exits().filter(|(is_taken, exit)| is_used && exit.separates && !is_taken);
         let mut pairs = Vec::new();
-        for [one, other] in self.pairs.iter().copied().chain(touches.map(|(_, exit)| [visit.slot, exit.slot])) {
+        for [one, other] in self
+            .pairs
+            .iter()
+            .copied()
+            .chain(touches.map(|(_, exit)| [visit.slot, exit.slot]))
+        {
             if path(one) == path(other) {
                 return None;
             }
             let [a, b] = [one, other].map(|slot| names[usize::from(path(slot))]);
-            let [first, second] = [a, b].map(|name| if name == SPENT { SPENT } else { slots.get(name) });
+            let [first, second] = [a, b].map(|name| {
+                if name == SPENT {
+                    SPENT
+                } else {
+                    slots.get(name)
+                }
+            });
             // A finished path joins nothing, and neither do two that both have colours.
             if first.max(second) < FULL && first.min(second) < BOUND {
                 pairs.push([a.min(b), a.max(b)]);
@@ -184,6 +241,11 @@ impl<const WORDS: usize> Separated<WORDS> {
         }
         pairs.sort_unstable();
         pairs.dedup();
+        debug_assert!(
+            pairs
+                .iter()
+                .all(|&[one, other]| one < other && slots.get(other) < FULL)
+        );
         watched.for_each(|slot| slots.set(slot, FULL | names[usize::from(path(slot))]));
         Some(Self { slots, pairs })
     }

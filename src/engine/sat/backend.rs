@@ -1,7 +1,7 @@
 //! What a SAT solver must offer.
 
-use crate::engine::race::Effort;
-use crate::engine::{Budget, Halt};
+use crate::budget::Budget;
+use crate::engine::control::{Effort, Halt};
 use crate::reduce::cnf::Lit;
 
 pub(super) enum Answer {

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use batsat::{Callbacks, SolverInterface, lbool};
 
 use super::backend::{Answer, Backend};
-use crate::engine::race::Effort;
-use crate::engine::{Budget, Halt};
+use crate::budget::Budget;
+use crate::engine::control::{Effort, Halt};
 use crate::reduce::cnf::Lit;
 
 /// The work of adding one clause or propagating one literal, in the race's units.
@@ -45,7 +45,12 @@ pub(super) struct Batsat {
 
 impl Batsat {
     pub fn new(budget: &Budget) -> Self {
-        let brake = Brake { conflicts_left: 0, budget: budget.clone(), polls: Cell::new(0), expired: Cell::new(false) };
+        let brake = Brake {
+            conflicts_left: 0,
+            budget: budget.clone(),
+            polls: Cell::new(0),
+            expired: Cell::new(false),
+        };
         Self {
             solver: batsat::Solver::new(batsat::SolverOpts::default(), brake),
             buffer: Vec::new(),
@@ -58,7 +63,10 @@ impl Batsat {
 impl Backend for Batsat {
     fn add_clause(&mut self, clause: &[Lit]) {
         let convert = |literal: &Lit| {
-            batsat::Lit::new(self.solver.var_of_int(literal.variable() as u32 - 1), literal.is_positive())
+            batsat::Lit::new(
+                self.solver.var_of_int(literal.variable() as u32 - 1),
+                literal.is_positive(),
+            )
         };
         self.buffer.clear();
         self.buffer.extend(clause.iter().map(convert));
@@ -73,10 +81,15 @@ impl Backend for Batsat {
         self.solver.cb_mut().conflicts_left = self.stint;
         let before = self.solver.num_propagations();
         let result = self.solver.solve_limited(&[]);
-        self.debt += (self.solver.num_propagations() - before + u64::from(self.solver.num_vars())) * WORK_PER_STEP;
+        self.debt += (self.solver.num_propagations() - before + u64::from(self.solver.num_vars()))
+            * WORK_PER_STEP;
         if result == lbool::TRUE {
             let values = (1..).zip(self.solver.get_model());
-            Ok(Answer::model(values.filter(|(_, value)| **value == lbool::TRUE).map(|(variable, _)| variable)))
+            Ok(Answer::model(
+                values
+                    .filter(|(_, value)| **value == lbool::TRUE)
+                    .map(|(variable, _)| variable),
+            ))
         } else if result == lbool::FALSE {
             Ok(Answer::Unsatisfiable)
         } else {

@@ -8,25 +8,9 @@ use varisat::{ExtendFormula, ProofFormat, Solver};
 
 use super::BYTES_PER_CLAUSE;
 use super::backend::{Answer, Backend};
-use crate::engine::race::Effort;
-use crate::engine::{Budget, Halt, Undecided};
+use crate::budget::{Budget, Undecided};
+use crate::engine::control::{Effort, Halt};
 use crate::reduce::cnf::{Encoder, Lit};
-
-struct Fuse<W> {
-    proof: W,
-    budget: Budget,
-}
-
-impl<W: Write> Write for Fuse<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.budget.check().map_err(io::Error::other)?;
-        self.proof.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.proof.flush()
-    }
-}
 
 fn halt(error: SolverError) -> Halt {
     match error {
@@ -51,15 +35,22 @@ impl<'a> Varisat<'a> {
 
     fn proving(proof: impl Write + 'a, format: ProofFormat, budget: &Budget) -> Self {
         let mut solver = Solver::new();
-        solver.write_proof(Fuse { proof, budget: budget.clone() }, format);
-        Self { solver, buffer: Vec::new() }
+        solver.write_proof(budget.guard(proof), format);
+        Self {
+            solver,
+            buffer: Vec::new(),
+        }
     }
 }
 
 impl Backend for Varisat<'_> {
     fn add_clause(&mut self, clause: &[Lit]) {
         self.buffer.clear();
-        self.buffer.extend(clause.iter().map(|literal| varisat::Lit::from_dimacs(literal.0 as isize)));
+        self.buffer.extend(
+            clause
+                .iter()
+                .map(|literal| varisat::Lit::from_dimacs(literal.0 as isize)),
+        );
         self.solver.add_clause(&self.buffer);
     }
 
@@ -67,18 +58,33 @@ impl Backend for Varisat<'_> {
         if !self.solver.solve().map_err(halt)? {
             return Ok(Answer::Unsatisfiable);
         }
-        let model = self.solver.model().unwrap_or_default().into_iter().filter(|literal| literal.is_positive());
+        let model = self
+            .solver
+            .model()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|literal| literal.is_positive());
         Ok(Answer::model(model.map(|literal| literal.index() + 1)))
     }
 }
 
 /// Writes a DRAT refutation of exactly the encoder's clauses, and returns whether there is one.
-pub(crate) fn prove(encoder: &Encoder, budget: &Budget, proof: &mut dyn Write) -> Result<bool, Halt> {
-    budget.reserve(encoder.estimated_clauses() * BYTES_PER_CLAUSE)?;
+pub(crate) fn prove(
+    encoder: &Encoder,
+    budget: &Budget,
+    proof: &mut dyn Write,
+) -> Result<bool, Halt> {
+    budget.reserve(encoder.estimated_clauses().saturating_mul(BYTES_PER_CLAUSE))?;
     let mut varisat = Varisat::proving(proof, ProofFormat::Drat, budget);
     // The proof is in varisat's own numbering, which is the order in which it first sees variables.
-    (0..encoder.variable_count()).for_each(|index| varisat.solver.sample_var(varisat::Var::from_index(index)));
-    encoder.encode(&mut |clause| varisat.add_clause(clause));
+    (0..encoder.variable_count())
+        .for_each(|index| varisat.solver.sample_var(varisat::Var::from_index(index)));
+    let mut added = 0;
+    encoder.encode(&mut |clause| {
+        varisat.add_clause(clause);
+        added += 1;
+        budget.check_at(added)
+    })?;
     let is_satisfiable = varisat.solver.solve().map_err(halt)?;
     varisat.solver.close_proof().map_err(halt)?;
     Ok(!is_satisfiable)

@@ -8,50 +8,20 @@ mod outside;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::local::splice_loops;
+use crate::budget::{Budget, Undecided};
+use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Stats, Step};
+use crate::graph::{EdgeSet, Place, Problem, Routes, Strictness};
+use crate::reduce::CnfForm;
+use crate::reduce::cnf::{Encoder, Lit, Values};
+
 use backend::{Answer, Backend};
 pub(crate) use in_varisat::prove;
-
-use super::race::{self, Effort, Entrant, Racer, Stage, Step};
-use super::{Budget, Goal, Halt, Query, Sink, Stats, Undecided, refute, weave};
-use crate::puzzle::{EdgeSet, Place, Problem, Routes, Strictness};
-use crate::reduce::CnfForm;
-use crate::reduce::cnf::{Clauses, Encoder, Lit, Values};
 
 /// What a clause costs while it is both in the list and in a solver.
 const BYTES_PER_CLAUSE: usize = 110;
 
-pub(super) fn search<'a>(query: &Query<'a>, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    if refute::refutes(query.problem, stats) {
-        return Ok(());
-    }
-    let (goal, outside) = (query.goal, query.settings.sat_solver.as_ref());
-    let entrant = |stage: Stage<'a>| -> Entrant<'a> {
-        let name = if stage.strictness == Strictness::Tight { "the tight formula" } else { "the exact formula" };
-        Entrant::new(name, stage.reach, move |budget| {
-            let backend: Box<dyn Backend> = match outside {
-                Some(program) => Box::new(outside::Outside::new(program.clone())),
-                None => Box::new(in_varisat::Varisat::new(budget)),
-            };
-            Ok(Box::new(Formula::new(stage, goal, backend, budget)?))
-        })
-    };
-    // These solvers never pause, so the stages run one after the other.
-    race::run_in_order(query, Stage::plan(query).map(entrant).collect(), stats, sink)
-}
-
-/// SAT as part of a race, on a solver that can pause.
-pub(super) fn entrant(stage: Stage, goal: Goal) -> Entrant {
-    let launch = move |budget: &Budget| {
-        let backend = Box::new(in_batsat::Batsat::new(budget));
-        Ok(Box::new(Formula::new(stage, goal, backend, budget)?) as Box<dyn Racer>)
-    };
-    // Sweeps are nearly always faster at tight covering boards. Elsewhere, learning pays sooner.
-    let sweeps_excel = stage.strictness == Strictness::Tight && stage.problem.rules.covers_board;
-    let (patience, turns) = if sweeps_excel { (4000, 2) } else { (400, 6) };
-    Entrant::new("sat", stage.reach, launch).after(patience * stage.problem.graph.place_bound() as u64).weighted(turns)
-}
-
-struct Formula<'a> {
+pub(super) struct Formula<'a> {
     problem: Problem<'a>,
     goal: Goal,
     encoder: Encoder<'a>,
@@ -67,22 +37,45 @@ struct Formula<'a> {
 }
 
 impl<'a> Formula<'a> {
-    fn new(stage: Stage<'a>, goal: Goal, backend: Box<dyn Backend + 'a>, budget: &Budget) -> Result<Self, Halt> {
-        let form = CnfForm { allow_loops: true, tight: stage.strictness == Strictness::Tight, ..CnfForm::default() };
-        let encoder = Encoder::new(stage.problem, form).ok_or(Undecided::Memory)?;
-        budget.reserve(encoder.estimated_clauses() * BYTES_PER_CLAUSE)?;
-        let (mut clauses, mut within_budget) = (Clauses::default(), Ok(()));
-        encoder.encode(&mut |clause| {
-            if within_budget.is_ok() {
-                clauses.push(clause);
-                within_budget = if clauses.len().is_multiple_of(1 << 16) { budget.check() } else { Ok(()) };
-            }
-        });
-        within_budget?;
-        let mut formula = Self {
-            problem: stage.problem,
+    /// On varisat or the user's own solver. Neither pauses, so this search takes its turn to the end.
+    pub fn on_chosen_solver(query: &Query<'a>, strictness: Strictness) -> Result<Self, Halt> {
+        let backend: Box<dyn Backend> = match &query.settings.sat_solver {
+            Some(program) => Box::new(outside::Outside::new(program.clone())),
+            None => Box::new(in_varisat::Varisat::new(&query.budget)),
+        };
+        Self::new(query, strictness, backend)
+    }
+
+    pub fn on_pausing_solver(query: &Query<'a>, strictness: Strictness) -> Result<Self, Halt> {
+        Self::new(
+            query,
+            strictness,
+            Box::new(in_batsat::Batsat::new(&query.budget)),
+        )
+    }
+
+    fn new(
+        query: &Query<'a>,
+        strictness: Strictness,
+        backend: Box<dyn Backend + 'a>,
+    ) -> Result<Self, Halt> {
+        let Query {
+            problem,
             goal,
-            forced: Values::forced_by(&clauses, encoder.variable_count()),
+            ref budget,
+            ..
+        } = *query;
+        let form = CnfForm {
+            allow_loops: true,
+            tight: strictness == Strictness::Tight,
+            ..CnfForm::default()
+        };
+        let encoder = Encoder::new(problem, form).ok_or(Undecided::Memory)?;
+        let clauses = encoder.clauses(BYTES_PER_CLAUSE, budget)?;
+        let mut formula = Self {
+            problem,
+            goal,
+            forced: Values::forced_by(&clauses, encoder.variable_count(), budget)?,
             numbers: vec![0; encoder.variable_count() + 1],
             encoder,
             backend,
@@ -92,9 +85,7 @@ impl<'a> Formula<'a> {
             buffer: Vec::new(),
         };
         for (index, clause) in clauses.iter().enumerate() {
-            if index % (1 << 16) == 0 {
-                budget.check()?;
-            }
+            budget.check_at(index)?;
             formula.add(clause);
         }
         Ok(formula)
@@ -102,7 +93,13 @@ impl<'a> Formula<'a> {
 
     /// Gives the solver what is left of `clause` once the forced values are taken out.
     fn add(&mut self, clause: &[Lit]) {
-        let Some(rest) = self.forced.as_ref().and_then(|forced| forced.reduce(clause)) else { return };
+        let Some(rest) = self
+            .forced
+            .as_ref()
+            .and_then(|forced| forced.reduce(clause))
+        else {
+            return;
+        };
         self.buffer.clear();
         for literal in rest {
             let number = &mut self.numbers[literal.variable()];
@@ -125,7 +122,10 @@ impl<'a> Formula<'a> {
         let Problem { graph, rules, .. } = self.problem;
         let routes = edges.routes(graph);
         // No solution holds the paths of another, so this excludes these paths and nothing else.
-        let blocking = graph.route_edges(&routes).map(|edge| !self.encoder.edge(edge)).collect_vec();
+        let blocking = graph
+            .route_edges(&routes)
+            .map(|edge| !self.encoder.edge(edge))
+            .collect_vec();
         self.add(&blocking);
         let mut loops = edges.loops(graph, &routes);
         loops.retain(|cycle| cycle.iter().any(|&place| self.problem.must_use(place)));
@@ -134,7 +134,9 @@ impl<'a> Formula<'a> {
         }
         loops.iter().for_each(|cycle| self.cut(cycle));
         // A spliced solution would come round again in a list, and splicing makes a zigzag.
-        (self.goal == Goal::One && !rules.no_zigzag).then(|| weave::splice_loops(graph, edges)).flatten()
+        (self.goal == Goal::One && rules.call_for_detours())
+            .then(|| splice_loops(graph, edges))
+            .flatten()
     }
 
     /// Some path must enter the places of a loop, since they must be covered.
@@ -144,25 +146,33 @@ impl<'a> Formula<'a> {
             .iter()
             .flat_map(|&place| self.problem.graph.incident(place))
             .filter(|(_, next)| !inside.contains(next));
-        let clause = leaving.map(|(edge, _)| self.encoder.edge(edge)).collect_vec();
+        let clause = leaving
+            .map(|(edge, _)| self.encoder.edge(edge))
+            .collect_vec();
         self.loops_cut += 1;
         self.add(&clause);
     }
 }
 
-impl Racer for Formula<'_> {
+impl Resumable for Formula<'_> {
     fn advance(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Step, Halt> {
         while let Some(forced) = &self.forced {
             budget.check()?;
-            let answer =
-                if self.clauses == 0 { Answer::Model(Vec::new()) } else { self.backend.solve(effort, budget)? };
+            let answer = if self.clauses == 0 {
+                Answer::Model(Vec::new())
+            } else {
+                self.backend.solve(effort, budget)?
+            };
             let model = match answer {
                 Answer::Model(model) => model,
                 Answer::Paused => return Ok(Step::Paused),
                 Answer::Unsatisfiable => break,
             };
-            let chosen = |literal: Lit| model.get(self.numbers[literal.variable()] as usize) == Some(&true);
-            let edges = self.encoder.decode(|edge| forced.of(edge).unwrap_or_else(|| chosen(edge)));
+            let chosen =
+                |literal: Lit| model.get(self.numbers[literal.variable()] as usize) == Some(&true);
+            let edges = self
+                .encoder
+                .decode(|edge| forced.of(edge).unwrap_or_else(|| chosen(edge)));
             if let Some(routes) = self.harvest(edges) {
                 return Ok(Step::Found(routes));
             }

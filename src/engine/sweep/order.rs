@@ -1,22 +1,22 @@
 //! Where a sweep decides next. Time varies by orders of magnitude with this choice, and no one
 //! order is best, so several are raced.
 
+use super::network::Network;
 use super::shapes::Shapes;
 use super::state::State;
-use super::wiring::Wiring;
-use crate::puzzle::{Heading, Place};
+use crate::graph::{Place, Scan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
     /// Across the board, line by line.
-    Lines(Heading),
+    Lines(Scan),
     /// Across the board from a corner, diagonal by diagonal.
-    Diagonals(Heading),
+    Diagonals(Scan),
     /// Wherever conflicts have been most frequent.
     Conflicts,
 }
 
-pub(super) struct Agenda {
+pub(super) struct Brancher {
     /// The places that the first propagation left open.
     places: Vec<Place>,
     /// Every place before this one is decided.
@@ -24,35 +24,49 @@ pub(super) struct Agenda {
     /// The conflicts at each place, if they guide the choice.
     weights: Option<Vec<u32>>,
     /// The shape that leaves an endpoint along the line of the scan. Trying it first makes each
-    /// heading a true symmetry of the board, and a far faster search than leaving across the line.
+    /// scan a true symmetry of the board, and a far faster search than leaving across the line.
     onward: Shapes,
 }
 
-impl Agenda {
-    pub fn new(wiring: &Wiring, state: &State, order: Order) -> Self {
-        let (graph, tables) = (wiring.problem.graph, wiring.tables);
-        let mut places: Vec<Place> = graph.places().filter(|&place| !state.is_decided(place)).collect();
+impl Brancher {
+    pub fn new(network: &Network, state: &State, order: Order) -> Self {
+        let (graph, tables) = (network.problem.graph, network.tables);
+        let mut places: Vec<Place> = graph
+            .places()
+            .filter(|&place| !state.is_decided(place))
+            .collect();
         match order {
-            Order::Lines(Heading::READING) if !graph.has_lanes() => {}
-            Order::Lines(heading) => places.sort_by_cached_key(|&place| graph.line_and_offset(place, heading)),
-            Order::Diagonals(heading) => places.sort_by_cached_key(|&place| {
-                let (line, offset) = graph.line_and_offset(place, heading);
+            Order::Lines(Scan::READING) if !graph.has_lanes() => {}
+            Order::Lines(scan) => {
+                places.sort_by_cached_key(|&place| graph.line_and_offset(place, scan))
+            }
+            Order::Diagonals(scan) => places.sort_by_cached_key(|&place| {
+                let (line, offset) = graph.line_and_offset(place, scan);
                 (line + offset, line)
             }),
             Order::Conflicts => {}
         }
         let weights = (order == Order::Conflicts).then(|| vec![1; graph.place_bound()]);
         let side = match order {
-            Order::Lines(heading) | Order::Diagonals(heading) => graph.tiling().side_at(0, heading.step()),
+            Order::Lines(scan) | Order::Diagonals(scan) => graph.tiling().side_at(0, scan.step()),
             Order::Conflicts => None,
         };
         let onward = side.map_or(0, |side| tables.ends & tables.crossing[side.index()]);
-        Self { places, cursor: 0, weights, onward }
+        Self {
+            places,
+            cursor: 0,
+            weights,
+            onward,
+        }
     }
 
     /// The one of `shapes` to try first.
     pub fn first_of(&self, shapes: Shapes) -> Shapes {
-        if shapes & self.onward != 0 { self.onward } else { 1 << shapes.trailing_zeros() }
+        if shapes & self.onward != 0 {
+            self.onward
+        } else {
+            1 << shapes.trailing_zeros()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -61,14 +75,23 @@ impl Agenda {
 
     /// The place to decide next, or none if all are decided.
     pub fn next(&mut self, state: &mut State) -> Option<Place> {
-        self.cursor += self.places[self.cursor..].iter().position(|&place| !state.is_decided(place))?;
+        self.cursor += self.places[self.cursor..]
+            .iter()
+            .position(|&place| !state.is_decided(place))?;
         let rest = &self.places[self.cursor..];
-        let Some(weights) = &self.weights else { return Some(rest[0]) };
+        let Some(weights) = &self.weights else {
+            return Some(rest[0]);
+        };
         // A glance at a place costs about an eighth of propagating one.
         state.work += rest.len() as u64 / 8;
         let mut best = (0.0, rest[0]);
         for &place in rest.iter().filter(|&&place| !state.is_decided(place)) {
-            let urgency = weights[place.index()] as f32 * if state.ends_a_partial_path(place) { 1.5 } else { 1.0 };
+            let urgency = weights[place.index()] as f32
+                * if state.ends_a_partial_path(place) {
+                    1.5
+                } else {
+                    1.0
+                };
             let score = urgency / state.shapes(place).count_ones() as f32;
             if score > best.0 {
                 best = (score, place);
@@ -80,7 +103,10 @@ impl Agenda {
     /// Goes back to the first place, and lets old conflicts fade.
     pub fn start_again(&mut self) {
         self.cursor = 0;
-        self.weights.iter_mut().flatten().for_each(|weight| *weight = 1 + (f64::from(*weight - 1) * 0.7) as u32);
+        self.weights
+            .iter_mut()
+            .flatten()
+            .for_each(|weight| *weight = 1 + (f64::from(*weight - 1) * 0.7) as u32);
     }
 
     pub fn blame(&mut self, place: Place) {

@@ -1,19 +1,14 @@
 //! Depth-first search over shapes. It can pause, and it meets each solution once.
 
-use super::order::{Agenda, Order};
+use super::network::Network;
+use super::order::Brancher;
 use super::shapes::Shapes;
 use super::state::{Conflict, State};
-use super::wiring::Wiring;
-use crate::engine::race::{Effort, Racer, Step};
-use crate::engine::{Budget, Halt, Stats};
-use crate::puzzle::{Place, Problem, Routes, Strictness};
-
-/// The number of decisions after which looking ahead pays for itself.
-const LONG_SEARCH: u64 = 16;
-
-/// A search that learns from conflicts starts again after this many decisions, and then after a
-/// fifth more each time. Without that, one early mistake can cost seconds.
-const FIRST_RESTART: u64 = 30;
+use crate::budget::Budget;
+use crate::engine::Order;
+use crate::engine::control::tunables::{FIRST_RESTART, LONG_SEARCH};
+use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
+use crate::graph::{Place, Problem, Routes, Strictness};
 
 struct Decision {
     place: Place,
@@ -30,38 +25,43 @@ enum Progress {
 }
 
 pub(crate) struct Sweep<'a> {
-    wiring: Wiring<'a>,
+    network: Network<'a>,
     state: State,
-    agenda: Agenda,
+    brancher: Brancher,
     decisions: Vec<Decision>,
     progress: Progress,
     nodes: u64,
     /// The node at which to start again. None once a solution is out, since it would come twice.
     restart: Option<u64>,
-    audit: Audit,
+    path_check: PathCheck,
 }
 
 impl<'a> Sweep<'a> {
     pub const BYTES_PER_PLACE: usize = 200;
 
     pub fn new(problem: Problem<'a>, strictness: Strictness, order: Order) -> Self {
-        let (wiring, starts) = Wiring::new(problem, strictness);
-        let mut state = State::new(&wiring, &starts);
-        let mut audit = Audit::new(problem);
-        let consistent = state.propagate(&wiring).is_ok() && audit.passes(&wiring, &mut state);
+        let (network, starts) = Network::new(problem, strictness);
+        let mut state = State::new(&network, &starts);
+        let mut path_check = PathCheck::new(problem);
+        let consistent =
+            state.propagate(&network).is_ok() && path_check.passes(&network, &mut state);
         state.forget_trail();
-        let agenda = Agenda::new(&wiring, &state, order);
-        let progress = if consistent { Progress::Descending } else { Progress::Retreating };
-        let decisions = Vec::with_capacity(agenda.len());
+        let brancher = Brancher::new(&network, &state, order);
+        let progress = if consistent {
+            Progress::Descending
+        } else {
+            Progress::Retreating
+        };
+        let decisions = Vec::with_capacity(brancher.len());
         Self {
-            wiring,
+            network,
             state,
-            agenda,
+            brancher,
             decisions,
             progress,
             nodes: 0,
             restart: (order == Order::Conflicts).then_some(FIRST_RESTART),
-            audit,
+            path_check,
         }
     }
 
@@ -71,22 +71,27 @@ impl<'a> Sweep<'a> {
     }
 
     fn assume(&mut self, place: Place, allowed: Shapes) {
-        let conflict = match self.state.assume(&self.wiring, place, allowed) {
+        let conflict = match self.state.assume(&self.network, place, allowed) {
             Err(Conflict(culprit)) => Some(culprit),
-            Ok(()) => (!self.audit.passes(&self.wiring, &mut self.state)).then_some(place),
+            Ok(()) => (!self.path_check.passes(&self.network, &mut self.state)).then_some(place),
         };
-        self.progress = if conflict.is_some() { Progress::Retreating } else { Progress::Descending };
+        self.progress = if conflict.is_some() {
+            Progress::Retreating
+        } else {
+            Progress::Descending
+        };
         if let Some(culprit) = conflict {
-            self.agenda.blame(culprit);
-            self.agenda.blame(place);
+            self.brancher.blame(culprit);
+            self.brancher.blame(place);
         }
     }
 
     fn routes(&mut self) -> Routes {
-        let graph = self.wiring.problem.graph;
+        let graph = self.network.problem.graph;
         let route = |color| {
-            self.state.route(&self.wiring, color, &mut self.audit.route);
-            self.audit.route.clone()
+            self.state
+                .route(&self.network, color, &mut self.path_check.route);
+            self.path_check.route.clone()
         };
         graph.colors().map(route).collect()
     }
@@ -94,24 +99,34 @@ impl<'a> Sweep<'a> {
     fn search(&mut self, until: u64) -> Step {
         while self.state.work < until {
             if let Progress::Retreating = self.progress {
-                let Some(last) = self.decisions.pop() else { return Step::Finished };
+                let Some(last) = self.decisions.pop() else {
+                    return Step::Finished;
+                };
                 self.state.undo(last.mark);
-                self.agenda.cursor = last.cursor;
+                self.brancher.cursor = last.cursor;
                 self.assume(last.place, !last.shape);
             } else if self.restart.is_some_and(|restart| self.nodes >= restart) {
                 self.restart = Some(self.nodes + self.nodes / 5 + FIRST_RESTART);
                 // What was refuted before the first decision stays refuted.
-                self.decisions.drain(..).take(1).for_each(|first| self.state.undo(first.mark));
-                self.agenda.start_again();
-            } else if let Some(place) = self.agenda.next(&mut self.state) {
-                let shape = self.agenda.first_of(self.state.shapes(place));
-                self.decisions.push(Decision { place, shape, mark: self.state.mark(), cursor: self.agenda.cursor });
+                self.decisions
+                    .drain(..)
+                    .take(1)
+                    .for_each(|first| self.state.undo(first.mark));
+                self.brancher.start_again();
+            } else if let Some(place) = self.brancher.next(&mut self.state) {
+                let shape = self.brancher.first_of(self.state.shapes(place));
+                self.decisions.push(Decision {
+                    place,
+                    shape,
+                    mark: self.state.mark(),
+                    cursor: self.brancher.cursor,
+                });
                 self.nodes += 1;
-                self.wiring.looks_ahead = self.nodes > LONG_SEARCH;
+                self.network.looks_ahead = self.nodes > LONG_SEARCH;
                 self.assume(place, shape);
             } else {
                 (self.progress, self.restart) = (Progress::Retreating, None);
-                self.state.work += self.wiring.problem.graph.place_bound() as u64;
+                self.state.work += self.network.problem.graph.place_bound() as u64;
                 return Step::Found(self.routes());
             }
         }
@@ -119,7 +134,7 @@ impl<'a> Sweep<'a> {
     }
 }
 
-impl Racer for Sweep<'_> {
+impl Resumable for Sweep<'_> {
     fn advance(&mut self, effort: &mut Effort, _: &Budget) -> Result<Step, Halt> {
         let before = self.state.work;
         let step = self.search(before + effort.left());
@@ -134,38 +149,48 @@ impl Racer for Sweep<'_> {
 }
 
 /// Checks each finished path for what propagation sees only in part: a touch between distant
-/// stretches of the path, or both lanes of one bridge.
-struct Audit {
+/// parts of the path, or both lanes of one bridge.
+struct PathCheck {
     route: Vec<Place>,
     /// Which places are on the route. Empty where there is nothing to check.
     on_route: Vec<bool>,
 }
 
-impl Audit {
+impl PathCheck {
     fn new(problem: Problem) -> Self {
-        let needed = problem.rules.no_zigzag || problem.graph.has_lanes();
+        let needed = problem.rules.forbids_zigzags() || problem.graph.has_lanes();
         Self {
             route: Vec::with_capacity(64),
-            on_route: vec![false; if needed { problem.graph.place_bound() } else { 0 }],
+            on_route: vec![
+                false;
+                if needed {
+                    problem.graph.place_bound()
+                } else {
+                    0
+                }
+            ],
         }
     }
 
-    fn passes(&mut self, wiring: &Wiring, state: &mut State) -> bool {
-        let Problem { graph, rules, .. } = wiring.problem;
+    fn passes(&mut self, network: &Network, state: &mut State) -> bool {
+        let Problem { graph, rules, .. } = network.problem;
         if self.on_route.is_empty() {
             state.finished.clear();
         }
         while let Some(color) = state.finished.pop() {
-            state.route(wiring, color, &mut self.route);
+            state.route(network, color, &mut self.route);
             state.work += self.route.len() as u64 / 2;
             let mut broken = false;
             for &place in &self.route {
                 let earlier = |other: &Place| self.on_route[other.index()];
                 broken |= graph.twin(place).as_ref().is_some_and(earlier);
-                broken |= rules.no_zigzag && graph.neighbors(place).filter(earlier).count() > 1;
+                broken |=
+                    rules.forbids_zigzags() && graph.neighbors(place).filter(earlier).count() > 1;
                 self.on_route[place.index()] = true;
             }
-            self.route.iter().for_each(|place| self.on_route[place.index()] = false);
+            self.route
+                .iter()
+                .for_each(|place| self.on_route[place.index()] = false);
             if broken {
                 return false;
             }

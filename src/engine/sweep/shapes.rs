@@ -43,16 +43,28 @@ impl Tables {
     /// With `filled`, the inside of a turn that points up may not be left unused.
     pub fn of(tiling: Tiling, filled: bool) -> &'static Self {
         static TABLES: [OnceLock<Tables>; 4] = [const { OnceLock::new() }; 4];
-        TABLES[2 * usize::from(tiling == Tiling::Hex) + usize::from(filled)].get_or_init(|| Self::new(tiling, filled))
+        TABLES[2 * usize::from(tiling == Tiling::Hex) + usize::from(filled)]
+            .get_or_init(|| Self::new(tiling, filled))
     }
 
     fn new(tiling: Tiling, filled: bool) -> Self {
         // Search tries shapes in this order. Straight runs are commonest, and unused comes last.
-        let mut shapes: Vec<u8> = (0..1 << tiling.side_count()).filter(|sides: &u8| sides.count_ones() <= 2).collect();
-        let is_straight = |sides: u8| tiling.sides().any(|side| sides == side.bit() | tiling.opposite(side).bit());
+        let mut shapes: Vec<u8> = (0..1 << tiling.side_count())
+            .filter(|sides: &u8| sides.count_ones() <= 2)
+            .collect();
+        let is_straight = |sides: u8| {
+            tiling
+                .sides()
+                .any(|side| sides == side.bit() | tiling.opposite(side).bit())
+        };
         shapes.sort_by_key(|&sides| (sides == 0, !is_straight(sides)));
         let select = |keep: &dyn Fn(u8) -> bool| -> Shapes {
-            shapes.iter().enumerate().filter(|&(_, &sides)| keep(sides)).map(|(bit, _)| 1 << bit).sum()
+            shapes
+                .iter()
+                .enumerate()
+                .filter(|&(_, &sides)| keep(sides))
+                .map(|(bit, _)| 1 << bit)
+                .sum()
         };
         let mut tables = Self {
             facts: [[0; 1 << HALF_BITS]; 2],
@@ -70,7 +82,8 @@ impl Tables {
             tables.consequence[fact as usize] = consequence;
         };
         for side in tiling.sides() {
-            let [here, back] = [side, tiling.opposite(side)].map(|side| select(&|sides| sides & side.bit() != 0));
+            let [here, back] =
+                [side, tiling.opposite(side)].map(|side| select(&|sides| sides & side.bit() != 0));
             tables.crossing[side.index()] = here;
             define(USED, side, !here, back);
             define(UNUSED, side, here, !back);
@@ -80,13 +93,16 @@ impl Tables {
             let turning = select(&|sides| sides == arms[0].bit() | arms[1].bit());
             let towards_arms = tiling.opposite(arms[0]).bit() | tiling.opposite(arms[1]).bit();
             let may_be_unused = !(filled && tiling.points_up(turn));
-            let inside = select(&|sides| sides & towards_arms == 0 && (sides != 0 || may_be_unused));
+            let inside =
+                select(&|sides| sides & towards_arms == 0 && (sides != 0 || may_be_unused));
             define(TURNS, turn.0, !turning, inside);
             define(BLOCKS, turn.0, inside, !turning);
         }
         for (half, table) in tables.facts.iter_mut().enumerate() {
             let allowed_by = |bit: usize| -> Facts {
-                let holding = excluded.iter().filter(|(_, none_of)| none_of >> (half * HALF_BITS + bit) & 1 == 0);
+                let holding = excluded
+                    .iter()
+                    .filter(|(_, none_of)| none_of >> (half * HALF_BITS + bit) & 1 == 0);
                 holding.map(|(fact, _)| 1 << fact).sum()
             };
             let by_shape: [Facts; HALF_BITS] = std::array::from_fn(allowed_by);

@@ -1,12 +1,26 @@
 //! What is still possible at each place, kept consistent by propagation and undone by a trail.
 //!
-//! The used edges form partial paths. Each end of one knows its mate: the other end, or the
-//! colour of the terminal there. A place with no edge yet is its own mate. Inside a partial path
-//! the mate is stale, though a stale colour is still the right colour.
+//! The edges known to be used form partial paths. Each end of one knows its *mate*: the other end,
+//! or the colour of the terminal there. So a loop or a clash of colours is seen in constant time.
+//!
+//! ```text
+//!   A ─ p   q ─ · ─ r      mate(p) = A, mate(q) = r, mate(r) = q. Using the edge between p and q
+//!                          sets mate(r) = A, and then r may not step to any end of another colour.
+//! ```
+//!
+//! Whenever propagation has ended without a conflict (`assert_consistent` checks the first three):
+//!
+//! 1. Every place has a shape left.
+//! 2. The two ends of an edge agree on whether it is used, unused or open.
+//! 3. Each end of a partial path has its true mate. A place with no edge yet is its own mate.
+//!    Inside a partial path the mate is stale, though a stale colour is still the right colour.
+//! 4. A fact is watched until its consequence has been drawn, which happens once.
+//! 5. Undoing the trail back to a mark restores every place as it was at that mark.
 
+use super::network::{Network, Start};
 use super::shapes::{Facts, Shapes, UNUSED, USED};
-use super::wiring::{Start, Wiring};
-use crate::puzzle::{Color, Place};
+use crate::graph::Place;
+use crate::puzzle::{Color, Side};
 
 /// Marks a mate that is a colour rather than a place.
 const COLORED: u32 = 1 << 31;
@@ -41,25 +55,37 @@ pub(super) struct State {
 
 impl State {
     /// The state before any propagation.
-    pub fn new(wiring: &Wiring, starts: &[Start]) -> Self {
-        let graph = wiring.problem.graph;
+    pub fn new(network: &Network, starts: &[Start]) -> Self {
+        let graph = network.problem.graph;
         let node = |(place, start): (u32, &Start)| Node {
             shapes: start.shapes,
             watched: start.watched,
-            mate: graph.terminal_color(Place(place)).map_or(place, |color| COLORED | color.0),
+            mate: graph
+                .terminal_color(Place(place))
+                .map_or(place, |color| COLORED | color.0),
         };
         let nodes: Vec<Node> = (0..).zip(starts).map(node).collect();
-        let mut trail = vec![(0, Node::default()); (5 * nodes.len()).min(nodes.len() + 4096) + HEADROOM];
+        let mut trail =
+            vec![(0, Node::default()); (5 * nodes.len()).min(nodes.len() + 4096) + HEADROOM];
         let mut length = 0;
         for (place, &node) in (0..).zip(&nodes) {
             trail[length] = (place, node);
-            length += usize::from(node.shapes == 0 || wiring.tables.facts(node.shapes) & node.watched != 0);
+            length += usize::from(
+                node.shapes == 0 || network.tables.facts(node.shapes) & node.watched != 0,
+            );
         }
-        let mut state = Self { nodes, trail, length, head: 0, finished: Vec::new(), work: 0 };
+        let mut state = Self {
+            nodes,
+            trail,
+            length,
+            head: 0,
+            finished: Vec::new(),
+            work: 0,
+        };
         for color in graph.colors() {
             for end in graph.terminals(color) {
                 state.make_room();
-                state.guard_end(wiring, end.0, COLORED | color.0);
+                state.guard_end(network, end.0, COLORED | color.0);
             }
         }
         state
@@ -91,10 +117,15 @@ impl State {
     }
 
     /// Leaves `place` only the `allowed` shapes, and draws every consequence.
-    pub fn assume(&mut self, wiring: &Wiring, place: Place, allowed: Shapes) -> Result<(), Conflict> {
+    pub fn assume(
+        &mut self,
+        network: &Network,
+        place: Place,
+        allowed: Shapes,
+    ) -> Result<(), Conflict> {
         self.make_room();
         self.restrict(place.0, allowed);
-        self.propagate(wiring)
+        self.propagate(network)
     }
 
     /// Makes what has been propagated permanent, so that the trail need not hold it.
@@ -117,8 +148,8 @@ impl State {
         node.shapes &= allowed;
     }
 
-    pub fn propagate(&mut self, wiring: &Wiring) -> Result<(), Conflict> {
-        let tables = wiring.tables;
+    pub fn propagate(&mut self, network: &Network) -> Result<(), Conflict> {
+        let tables = network.tables;
         while self.head < self.length {
             self.make_room();
             let place = self.trail[self.head].0;
@@ -132,26 +163,74 @@ impl State {
             let settled = (facts >> USED | facts >> UNUSED) & SIDES;
             node.watched &= !(facts | settled << USED | settled << UNUSED);
             for fact in bits(facts & !SIDES) {
-                self.restrict(wiring.target(place, fact), tables.consequence[fact as usize % 32]);
+                self.restrict(
+                    network.target(place, fact),
+                    tables.consequence[fact as usize % 32],
+                );
             }
             for side in bits(facts & SIDES) {
-                let next = wiring.target(place, side);
+                let next = network.target(place, side);
                 self.restrict(next, tables.consequence[side as usize % 32]);
                 // The edge is joined once, from here. `next` is on the trail for it either way.
                 let node = &mut self.nodes[next as usize];
-                node.watched &= !((1 << USED | 1 << UNUSED) << wiring.opposite(side));
-                if node.shapes == 0 || !self.join(wiring, place, next) {
+                node.watched &= !((1 << USED | 1 << UNUSED) << network.opposite(side));
+                if node.shapes == 0 || !self.join(network, place, next) {
                     return Err(Conflict(Place(place)));
                 }
             }
         }
+        // It takes a pass over the board, so only small ones are checked.
+        if cfg!(debug_assertions) && self.nodes.len() <= 32 {
+            self.assert_consistent(network);
+        }
         Ok(())
+    }
+
+    fn assert_consistent(&self, network: &Network) {
+        let graph = network.problem.graph;
+        let facts = |place: Place| network.tables.facts(self.shapes(place));
+        let used_sides = |place: Place| bits(facts(place) >> USED & SIDES);
+        for place in graph.places() {
+            assert_ne!(self.shapes(place), 0, "{place:?} has no shape");
+            for side in graph.tiling().sides() {
+                let status = |place, side: Side| facts(place) >> side.0 & (1 << USED | 1 << UNUSED);
+                let theirs = graph
+                    .across(place, side)
+                    .map(|next| status(next, graph.tiling().opposite(side)));
+                assert_eq!(
+                    theirs.unwrap_or(1 << UNUSED),
+                    status(place, side),
+                    "the ends of an edge at {place:?} disagree"
+                );
+            }
+            if graph.terminal_color(place).is_none() && used_sides(place).count() == 1 {
+                let onward = |&(before, here): &(Place, Place)| {
+                    let mut linked =
+                        used_sides(here).map(|side| Place(network.target(here.0, side)));
+                    Some((here, linked.find(|&next| next != before)?))
+                };
+                let far_end = std::iter::successors(Some((place, place)), onward)
+                    .last()
+                    .map_or(place, |step| step.1);
+                let mate = graph
+                    .terminal_color(far_end)
+                    .map_or(far_end.0, |color| COLORED | color.0);
+                assert_eq!(
+                    self.nodes[place.index()].mate,
+                    mate,
+                    "{place:?} has the wrong mate"
+                );
+            }
+        }
     }
 
     /// Joins the partial paths that end at two adjacent places, unless that breaks a rule.
     #[inline(always)]
-    fn join(&mut self, wiring: &Wiring, one: u32, other: u32) -> bool {
-        let (a, b) = (self.nodes[one as usize].mate, self.nodes[other as usize].mate);
+    fn join(&mut self, network: &Network, one: u32, other: u32) -> bool {
+        let (a, b) = (
+            self.nodes[one as usize].mate,
+            self.nodes[other as usize].mate,
+        );
         if a & b & COLORED != 0 {
             self.finished.push(Color(a & !COLORED));
             return a == b;
@@ -165,7 +244,7 @@ impl State {
                 self.trail[self.length] = (end, *node);
                 self.length += 1;
                 node.mate = mate;
-                self.guard_end(wiring, end, mate);
+                self.guard_end(network, end, mate);
             }
         }
         true
@@ -173,8 +252,8 @@ impl State {
 
     /// Rules out every step or two from `end` that would close a loop or meet another colour.
     #[inline(always)]
-    fn guard_end(&mut self, wiring: &Wiring, end: u32, mate: u32) {
-        let tables = wiring.tables;
+    fn guard_end(&mut self, network: &Network, end: u32, mate: u32) {
+        let tables = network.tables;
         let clashes = |state: &Self, place: u32| {
             let theirs = state.nodes[place as usize].mate;
             (place == mate) | ((mate & theirs & COLORED != 0) & (mate != theirs))
@@ -183,18 +262,20 @@ impl State {
         let facts = tables.facts(node.shapes);
         let mut allowed = Shapes::MAX;
         for side in bits(node.watched & !(facts >> USED | facts >> UNUSED) & SIDES) {
-            let next = wiring.target(end, side);
+            let next = network.target(end, side);
             let neighbor = self.nodes[next as usize];
             let crossing = tables.crossing[side as usize % 8];
             if clashes(self, next) {
                 allowed &= !crossing;
-            } else if neighbor.mate == mate && wiring.no_zigzag {
+            } else if neighbor.mate == mate && network.never_touches_itself {
                 allowed &= crossing;
-            } else if neighbor.mate == next && wiring.looks_ahead {
-                let back = wiring.opposite(side);
+            } else if neighbor.mate == next && network.looks_ahead {
+                let back = network.opposite(side);
                 let onward = bits(neighbor.watched & SIDES & !(1 << back));
-                let barred = onward.filter(|&side| clashes(self, wiring.target(next, side)));
-                let barred = barred.fold(0, |shapes, side| shapes | tables.crossing[side as usize % 8]);
+                let barred = onward.filter(|&side| clashes(self, network.target(next, side)));
+                let barred = barred.fold(0, |shapes, side| {
+                    shapes | tables.crossing[side as usize % 8]
+                });
                 self.restrict(next, !(barred & tables.crossing[back as usize % 8]));
             }
         }
@@ -202,18 +283,18 @@ impl State {
     }
 
     /// The places of a finished path, from its first terminal.
-    pub fn route(&self, wiring: &Wiring, color: Color, route: &mut Vec<Place>) {
-        let mut place = wiring.problem.graph.terminals(color)[0];
+    pub fn route(&self, network: &Network, color: Color, route: &mut Vec<Place>) {
+        let mut place = network.problem.graph.terminals(color)[0];
         let mut entry = 0;
         route.clear();
         loop {
             route.push(place);
-            let exits = wiring.tables.facts(self.shapes(place)) & SIDES & !entry;
+            let exits = network.tables.facts(self.shapes(place)) & SIDES & !entry;
             if exits == 0 {
                 return;
             }
-            place = Place(wiring.target(place.0, exits.trailing_zeros()));
-            entry = 1 << wiring.opposite(exits.trailing_zeros());
+            place = Place(network.target(place.0, exits.trailing_zeros()));
+            entry = 1 << network.opposite(exits.trailing_zeros());
         }
     }
 }

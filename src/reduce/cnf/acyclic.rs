@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 
-use super::{ClauseSink, Encoder, Lit};
-use crate::puzzle::{Edge, Place};
+use super::{ClauseSink, Encoded, Encoder, Lit};
+use crate::graph::{Edge, Place};
 
 /// Widths `w` and taps `t` for which `x^w + x^t + 1` is primitive, so the period is `2^w - 1`.
 const REGISTERS: [(usize, usize); 17] = [
@@ -30,7 +30,9 @@ const REGISTERS: [(usize, usize); 17] = [
 ];
 
 fn register(places: usize) -> (usize, usize) {
-    let fits = REGISTERS.into_iter().find(|&(width, _)| (1 << width) - 1 > places);
+    let fits = REGISTERS
+        .into_iter()
+        .find(|&(width, _)| (1 << width) - 1 > places);
     fits.expect("the size limit keeps the places below 2^24")
 }
 
@@ -45,49 +47,72 @@ impl Encoder<'_> {
     }
 
     /// Each used edge has one direction, and paths run from the first terminal to the second.
-    pub(super) fn directions(&self, sink: &mut ClauseSink) {
+    pub(super) fn directions(&self, sink: &mut ClauseSink) -> Encoded {
         for (edge, [one, other]) in self.graph.edges() {
-            let (used, there, back) = (self.edge(edge), self.runs(edge, one, other), self.runs(edge, other, one));
-            sink(&[!used, there, back]);
-            sink(&[!there, used]);
-            sink(&[!back, used]);
-            sink(&[!there, !back]);
+            let (used, there, back) = (
+                self.edge(edge),
+                self.runs(edge, one, other),
+                self.runs(edge, other, one),
+            );
+            sink(&[!used, there, back])?;
+            sink(&[!there, used])?;
+            sink(&[!back, used])?;
+            sink(&[!there, !back])?;
         }
         for place in self.graph.places() {
-            let leaving = self.graph.incident(place).map(|(edge, next)| self.runs(edge, place, next));
-            let entering = self.graph.incident(place).map(|(edge, next)| self.runs(edge, next, place));
-            match self.graph.terminal_color(place).map(|color| self.graph.terminals(color)[0] == place) {
-                Some(true) => entering.for_each(|enters| sink(&[!enters])),
-                Some(false) => leaving.for_each(|leaves| sink(&[!leaves])),
+            let mut leaving = self
+                .graph
+                .incident(place)
+                .map(|(edge, next)| self.runs(edge, place, next));
+            let mut entering = self
+                .graph
+                .incident(place)
+                .map(|(edge, next)| self.runs(edge, next, place));
+            match self
+                .graph
+                .terminal_color(place)
+                .map(|color| self.graph.terminals(color)[0] == place)
+            {
+                Some(true) => entering.try_for_each(|enters| sink(&[!enters]))?,
+                Some(false) => leaving.try_for_each(|leaves| sink(&[!leaves]))?,
                 None => {
-                    leaving.array_combinations().chain(entering.array_combinations()).for_each(|[a, b]| sink(&[!a, !b]))
+                    leaving
+                        .array_combinations()
+                        .chain(entering.array_combinations())
+                        .try_for_each(|[a, b]| sink(&[!a, !b]))?;
                 }
             }
         }
+        Ok(())
     }
 
     /// The register starts at 1, is never 0, and advances along each directed edge.
-    pub(super) fn positions(&self, sink: &mut ClauseSink) {
+    pub(super) fn positions(&self, sink: &mut ClauseSink) -> Encoded {
         let (width, tap) = register(self.graph.place_bound());
         let bit = |place: Place, offset: usize| self.positions.at(place.index(), offset);
-        for start in self.graph.colors().map(|color| self.graph.terminals(color)[0]) {
-            (0..width).for_each(|offset| sink(&[bit(start, offset).signed(offset == 0)]));
+        for start in self
+            .graph
+            .colors()
+            .map(|color| self.graph.terminals(color)[0])
+        {
+            (0..width).try_for_each(|offset| sink(&[bit(start, offset).signed(offset == 0)]))?;
         }
         for place in self.graph.places() {
-            sink(&self.positions.of(place.index()).collect_vec());
+            sink(&self.positions.of(place.index()).collect_vec())?;
             for (edge, next) in self.graph.incident(place) {
                 let idle = !self.runs(edge, place, next);
                 for offset in 1..width {
                     let (old, new) = (bit(place, offset), bit(next, offset - 1));
-                    sink(&[idle, !old, new]);
-                    sink(&[idle, old, !new]);
+                    sink(&[idle, !old, new])?;
+                    sink(&[idle, old, !new])?;
                 }
                 let (low, tapped, fed) = (bit(place, 0), bit(place, tap), bit(next, width - 1));
                 for (a, b) in [(false, false), (false, true), (true, false), (true, true)] {
-                    sink(&[idle, low.signed(!a), tapped.signed(!b), fed.signed(a != b)]);
+                    sink(&[idle, low.signed(!a), tapped.signed(!b), fed.signed(a != b)])?;
                 }
             }
         }
+        Ok(())
     }
 }
 

@@ -2,12 +2,16 @@
 
 use itertools::{Itertools, chain, izip};
 
-use super::{ClauseSink, ColorCode, Encoder, Lit};
-use crate::puzzle::{Place, Role, Tiling};
+use super::{ClauseSink, ColorCode, Encoded, Encoder, Lit};
+use crate::graph::{Place, Role};
+use crate::puzzle::Tiling;
 
 impl Encoder<'_> {
     fn edges_at(&self, place: Place) -> Vec<Lit> {
-        self.graph.incident(place).map(|(edge, _)| self.edge(edge)).collect()
+        self.graph
+            .incident(place)
+            .map(|(edge, _)| self.edge(edge))
+            .collect()
     }
 
     fn edge_between(&self, one: Place, other: Place) -> Lit {
@@ -15,89 +19,141 @@ impl Encoder<'_> {
     }
 
     /// A terminal has exactly one edge.
-    pub(super) fn endpoint_degrees(&self, sink: &mut ClauseSink) {
-        for end in self.graph.colors().flat_map(|color| self.graph.terminals(color)) {
+    pub(super) fn endpoint_degrees(&self, sink: &mut ClauseSink) -> Encoded {
+        for end in self
+            .graph
+            .colors()
+            .flat_map(|color| self.graph.terminals(color))
+        {
             let edges = self.edges_at(end);
-            sink(&edges);
-            edges.iter().array_combinations().for_each(|[&a, &b]| sink(&[!a, !b]));
+            sink(&edges)?;
+            edges
+                .iter()
+                .array_combinations()
+                .try_for_each(|[&a, &b]| sink(&[!a, !b]))?;
         }
+        Ok(())
     }
 
     /// Any other cell has no edge or two.
-    pub(super) fn cell_degrees(&self, sink: &mut ClauseSink) {
-        for place in self.graph.places().filter(|&place| self.graph.role(place) == Role::Open) {
+    pub(super) fn cell_degrees(&self, sink: &mut ClauseSink) -> Encoded {
+        for place in self
+            .graph
+            .places()
+            .filter(|&place| self.graph.role(place) == Role::Open)
+        {
             let edges = self.edges_at(place);
             for (first, &a) in edges.iter().enumerate() {
                 for (second, &b) in edges.iter().enumerate().skip(first + 1) {
-                    edges[second + 1..].iter().for_each(|&c| sink(&[!a, !b, !c]));
+                    edges[second + 1..]
+                        .iter()
+                        .try_for_each(|&c| sink(&[!a, !b, !c]))?;
                 }
             }
             // Where the cell must be used, `covering` says more.
             if !self.problem.must_use(place) {
-                never_alone(edges, sink);
+                never_alone(edges, sink)?;
             }
         }
+        Ok(())
     }
 
     /// A lane has only the two edges in line with it, and uses both or neither.
-    pub(super) fn bridge_straightness(&self, sink: &mut ClauseSink) {
-        self.graph.bridges().flatten().for_each(|lane| never_alone(self.edges_at(lane), sink));
+    pub(super) fn bridge_straightness(&self, sink: &mut ClauseSink) -> Encoded {
+        self.graph
+            .bridges()
+            .flatten()
+            .try_for_each(|lane| never_alone(self.edges_at(lane), sink))?;
+        Ok(())
     }
 
     /// A place that must be used has two edges. For any other, a variable says whether it is.
-    pub(super) fn covering(&self, sink: &mut ClauseSink) {
+    pub(super) fn covering(&self, sink: &mut ClauseSink) -> Encoded {
         let mut clause = Vec::new();
-        for place in self.graph.places().filter(|&place| self.graph.terminal_color(place).is_none()) {
+        for place in self
+            .graph
+            .places()
+            .filter(|&place| self.graph.terminal_color(place).is_none())
+        {
             let (edges, used) = (self.edges_at(place), self.used(place));
             for left_out in 0..edges.len().max(1) {
-                let others = edges.iter().enumerate().filter(|&(index, _)| index != left_out).map(|(_, &edge)| edge);
+                let others = edges
+                    .iter()
+                    .enumerate()
+                    .filter(|&(index, _)| index != left_out)
+                    .map(|(_, &edge)| edge);
                 clause.clear();
                 clause.extend(chain(used.map(|used| !used), others));
-                sink(&clause);
+                sink(&clause)?;
             }
-            used.into_iter().cartesian_product(&edges).for_each(|(used, &edge)| sink(&[!edge, used]));
+            used.into_iter()
+                .cartesian_product(&edges)
+                .try_for_each(|(used, &edge)| sink(&[!edge, used]))?;
         }
+        Ok(())
     }
 
     /// A terminal has its colour. With a variable for each colour, a used place has exactly one.
-    pub(super) fn cell_colors(&self, sink: &mut ClauseSink) {
+    pub(super) fn cell_colors(&self, sink: &mut ClauseSink) -> Encoded {
         let is_one_hot = self.form.colors == ColorCode::OneHot;
         for place in self.graph.places() {
             let variables = self.colors.of(place.index());
             if let Some(color) = self.graph.terminal_color(place) {
-                let is_set =
-                    |offset: usize| if is_one_hot { offset == color.index() } else { color.index() >> offset & 1 == 1 };
-                variables.enumerate().for_each(|(offset, variable)| sink(&[variable.signed(is_set(offset))]));
+                let is_set = |offset: usize| {
+                    if is_one_hot {
+                        offset == color.index()
+                    } else {
+                        color.index() >> offset & 1 == 1
+                    }
+                };
+                variables
+                    .enumerate()
+                    .try_for_each(|(offset, variable)| sink(&[variable.signed(is_set(offset))]))?;
             } else if is_one_hot {
-                sink(&chain(self.used(place).map(|used| !used), variables.clone()).collect_vec());
-                variables.array_combinations().for_each(|[a, b]| sink(&[!a, !b]));
+                sink(&chain(self.used(place).map(|used| !used), variables.clone()).collect_vec())?;
+                variables
+                    .array_combinations()
+                    .try_for_each(|[a, b]| sink(&[!a, !b]))?;
             }
         }
+        Ok(())
     }
 
     /// The two ends of a used edge have one colour.
-    pub(super) fn edge_colors(&self, sink: &mut ClauseSink) {
+    pub(super) fn edge_colors(&self, sink: &mut ClauseSink) -> Encoded {
         for (edge, [one, other]) in self.graph.edges() {
             let edge = self.edge(edge);
-            for (a, b) in self.colors.of(one.index()).zip(self.colors.of(other.index())) {
-                sink(&[!edge, !a, b]);
-                sink(&[!edge, a, !b]);
+            for (a, b) in self
+                .colors
+                .of(one.index())
+                .zip(self.colors.of(other.index()))
+            {
+                sink(&[!edge, !a, b])?;
+                sink(&[!edge, a, !b])?;
             }
         }
+        Ok(())
     }
 
     /// No colour uses both lanes of a bridge.
-    pub(super) fn lanes_differ(&self, sink: &mut ClauseSink) {
+    pub(super) fn lanes_differ(&self, sink: &mut ClauseSink) -> Encoded {
         for (bridge, lanes) in self.graph.bridges().enumerate() {
-            self.differ(lanes, None, self.lanes_differ.of(bridge), sink);
+            self.differ(lanes, None, self.lanes_differ.of(bridge), sink)?;
         }
+        Ok(())
     }
 
     /// Neighbours of one colour are joined by their edge.
-    pub(super) fn no_zigzag(&self, sink: &mut ClauseSink) {
+    pub(super) fn no_zigzag(&self, sink: &mut ClauseSink) -> Encoded {
         for (edge, ends) in self.graph.edges() {
-            self.differ(ends, Some(self.edge(edge)), self.neighbors_differ.of(self.rank(edge)), sink);
+            self.differ(
+                ends,
+                Some(self.edge(edge)),
+                self.neighbors_differ.of(self.rank(edge)),
+                sink,
+            )?;
         }
+        Ok(())
     }
 
     /// Two used places differ in colour, `unless` that literal is true.
@@ -107,70 +163,91 @@ impl Encoder<'_> {
         unless: Option<Lit>,
         bits: impl Iterator<Item = Lit> + Clone,
         sink: &mut ClauseSink,
-    ) {
+    ) -> Encoded {
         let [ones, others] = places.map(|place| self.colors.of(place.index()));
         if self.form.colors == ColorCode::OneHot {
-            return ones.zip(others).for_each(|(a, b)| sink(&chain([!a, !b], unless).collect_vec()));
+            return ones
+                .zip(others)
+                .try_for_each(|(a, b)| sink(&chain([!a, !b], unless).collect_vec()));
         }
-        let unused = places.into_iter().filter_map(|place| self.used(place)).map(|used| !used);
-        sink(&chain!(unless, unused, bits.clone()).collect_vec());
+        let unused = places
+            .into_iter()
+            .filter_map(|place| self.used(place))
+            .map(|used| !used);
+        sink(&chain!(unless, unused, bits.clone()).collect_vec())?;
         for (differs, a, b) in izip!(bits, ones, others) {
-            sink(&[!differs, a, b]);
-            sink(&[!differs, !a, !b]);
+            sink(&[!differs, a, b])?;
+            sink(&[!differs, !a, !b])?;
         }
+        Ok(())
     }
 
     /// A turn is not continued around the place inside it, and a triangle has at most one edge.
-    pub(super) fn no_u_turns(&self, sink: &mut ClauseSink) {
+    pub(super) fn no_u_turns(&self, sink: &mut ClauseSink) -> Encoded {
         for place in self.graph.places() {
             for turn in self.graph.tiling().turns() {
                 let turns = self.turn(place, turn);
                 let Some(corner) = self.graph.corner(place, turn) else {
-                    sink(&[!turns]);
+                    sink(&[!turns])?;
                     continue;
                 };
                 let [a, b] = corner.arms.map(|arm| self.edge_between(place, arm));
-                sink(&[!a, !b, turns]);
-                sink(&[!turns, a]);
-                sink(&[!turns, b]);
-                corner.arms.iter().for_each(|&arm| sink(&[!turns, !self.edge_between(arm, corner.inner)]));
+                sink(&[!a, !b, turns])?;
+                sink(&[!turns, a])?;
+                sink(&[!turns, b])?;
+                corner
+                    .arms
+                    .iter()
+                    .try_for_each(|&arm| sink(&[!turns, !self.edge_between(arm, corner.inner)]))?;
             }
         }
         for [p, q, r] in self.graph.triangles() {
             let edges = [(p, q), (q, r), (r, p)].map(|(one, other)| self.edge_between(one, other));
-            edges.iter().array_combinations().for_each(|[&a, &b]| sink(&[!a, !b]));
+            edges
+                .iter()
+                .array_combinations()
+                .try_for_each(|[&a, &b]| sink(&[!a, !b]))?;
         }
+        Ok(())
     }
 
     /// The place inside a turn is a terminal, or turns the same way, or is unused and not above it.
-    pub(super) fn corner_rule(&self, sink: &mut ClauseSink) {
+    pub(super) fn corner_rule(&self, sink: &mut ClauseSink) -> Encoded {
         let (graph, tiling) = (self.graph, self.graph.tiling());
         for (place, turn) in graph.places().cartesian_product(tiling.turns()) {
-            let Some(corner) = graph.corner(place, turn) else { continue };
+            let Some(corner) = graph.corner(place, turn) else {
+                continue;
+            };
             let (turns, inner) = (self.turn(place, turn), corner.inner);
             if let Some(used) = self.used(inner) {
                 if !tiling.points_up(turn) || !graph.rises(place, inner) {
                     continue;
                 }
-                sink(&[!turns, used]);
+                sink(&[!turns, used])?;
             }
             // On squares two sides are left, so saying so lets whole diagonals propagate at once.
             if tiling == Tiling::Square && graph.role(inner) == Role::Open {
                 if graph.corner(inner, turn).is_some() {
-                    sink(&[!turns, self.turn(inner, turn)]);
-                } else if tiling.turn_sides(turn).iter().any(|&side| graph.across(inner, side).is_none()) {
-                    sink(&[!turns]);
+                    sink(&[!turns, self.turn(inner, turn)])?;
+                } else if tiling
+                    .turn_sides(turn)
+                    .iter()
+                    .any(|&side| graph.across(inner, side).is_none())
+                {
+                    sink(&[!turns])?;
                 }
             }
         }
+        Ok(())
     }
 }
 
 /// Whichever of `edges` is used, so is another.
-fn never_alone(mut edges: Vec<Lit>, sink: &mut ClauseSink) {
+fn never_alone(mut edges: Vec<Lit>, sink: &mut ClauseSink) -> Encoded {
     for index in 0..edges.len() {
         edges[index] = !edges[index];
-        sink(&edges);
+        sink(&edges)?;
         edges[index] = !edges[index];
     }
+    Ok(())
 }

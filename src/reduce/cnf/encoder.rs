@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::{ClauseSink, CnfForm, ColorCode, Lit, acyclic};
-use crate::puzzle::{Edge, EdgeSet, Graph, Place, Problem, Turn};
+use super::acyclic;
+use super::{ClauseSink, Clauses, CnfForm, ColorCode, Encoded, Lit};
+use crate::budget::{Budget, Undecided};
+use crate::graph::{Edge, EdgeSet, Graph, Place, Problem, Turn};
 use crate::reduce::bits_for;
 
 /// A range of variables, `each` of them for one thing.
@@ -46,17 +48,27 @@ impl<'a> Encoder<'a> {
     pub fn new(problem: Problem<'a>, form: CnfForm) -> Option<Self> {
         let graph = problem.graph;
         let mut rank = vec![0; graph.edge_bound()];
-        let edges = (0..).zip(graph.edges()).map(|(position, (edge, _))| rank[edge.index()] = position).count();
+        let edges = (0..)
+            .zip(graph.edges())
+            .map(|(position, (edge, _))| rank[edge.index()] = position)
+            .count();
         let places = graph.place_bound();
         let (color_width, difference_width) = match form.colors {
-            ColorCode::Binary => (bits_for(graph.colors().len()), bits_for(graph.colors().len())),
+            ColorCode::Binary => (
+                bits_for(graph.colors().len()),
+                bits_for(graph.colors().len()),
+            ),
             ColorCode::OneHot => (graph.colors().len(), 0),
         };
         let mut next = 1;
         let mut block = |owners: usize, each: usize, is_needed: bool, meaning| {
             let (start, each) = (next, if is_needed { each } else { 0 });
-            next += owners * each;
-            Block { variables: start..next, each, meaning }
+            next = usize::saturating_add(next, owners.saturating_mul(each));
+            Block {
+                variables: start..next,
+                each,
+                meaning,
+            }
         };
         let some_optional = graph.places().any(|place| !problem.must_use(place));
         let sides = graph.tiling().side_count().into();
@@ -77,11 +89,16 @@ impl<'a> Encoder<'a> {
             neighbors_differ: block(
                 edges,
                 difference_width,
-                problem.rules.no_zigzag,
+                problem.rules.forbids_zigzags(),
                 "edge: its ends differ in this bit",
             ),
             turns: block(places, sides, form.tight, "place: the path makes this turn"),
-            directions: block(edges, 2, !form.allow_loops, "edge: the path runs forward, backward"),
+            directions: block(
+                edges,
+                2,
+                !form.allow_loops,
+                "edge: the path runs forward, backward",
+            ),
             positions: block(
                 places,
                 acyclic::register_width(places),
@@ -94,8 +111,27 @@ impl<'a> Encoder<'a> {
 
     /// The ranges that hold any variable, in order. The first is the edges, if there are any.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        let Self { edges, used, colors, lanes_differ, neighbors_differ, turns, directions, positions, .. } = self;
-        let all = [edges, used, colors, lanes_differ, neighbors_differ, turns, directions, positions];
+        let Self {
+            edges,
+            used,
+            colors,
+            lanes_differ,
+            neighbors_differ,
+            turns,
+            directions,
+            positions,
+            ..
+        } = self;
+        let all = [
+            edges,
+            used,
+            colors,
+            lanes_differ,
+            neighbors_differ,
+            turns,
+            directions,
+            positions,
+        ];
         all.into_iter().filter(|block| !block.variables.is_empty())
     }
 
@@ -110,9 +146,15 @@ impl<'a> Encoder<'a> {
 
     /// Generous, for deciding whether the formula fits in memory.
     pub fn estimated_clauses(&self) -> usize {
-        let pairs = if self.form.colors == ColorCode::OneHot { self.colors.each.pow(2) / 2 } else { 0 };
-        5 * self.variable_count()
-            + (pairs + 3 * usize::from(self.graph.tiling().side_count())) * self.graph.place_bound()
+        let pairs = if self.form.colors == ColorCode::OneHot {
+            self.colors.each.saturating_pow(2) / 2
+        } else {
+            0
+        };
+        let for_each_place = pairs + 3 * usize::from(self.graph.tiling().side_count());
+        self.variable_count()
+            .saturating_mul(5)
+            .saturating_add(for_each_place.saturating_mul(self.graph.place_bound()))
     }
 
     pub(super) fn rank(&self, edge: Edge) -> usize {
@@ -133,29 +175,47 @@ impl<'a> Encoder<'a> {
     }
 
     /// Every clause, always in the same order. None repeats a variable.
-    pub fn encode(&self, sink: &mut ClauseSink) {
-        self.endpoint_degrees(sink);
-        self.cell_degrees(sink);
-        self.bridge_straightness(sink);
-        self.covering(sink);
+    pub fn encode(&self, sink: &mut ClauseSink) -> Encoded {
+        self.endpoint_degrees(sink)?;
+        self.cell_degrees(sink)?;
+        self.bridge_straightness(sink)?;
+        self.covering(sink)?;
         if self.form.tight {
-            self.no_u_turns(sink);
-            self.corner_rule(sink);
+            self.no_u_turns(sink)?;
+            self.corner_rule(sink)?;
         }
-        self.cell_colors(sink);
-        self.edge_colors(sink);
-        self.lanes_differ(sink);
-        if self.problem.rules.no_zigzag {
-            self.no_zigzag(sink);
+        self.cell_colors(sink)?;
+        self.edge_colors(sink)?;
+        self.lanes_differ(sink)?;
+        if self.problem.rules.forbids_zigzags() {
+            self.no_zigzag(sink)?;
         }
         if !self.form.allow_loops {
-            self.directions(sink);
-            self.positions(sink);
+            self.directions(sink)?;
+            self.positions(sink)?;
         }
+        Ok(())
+    }
+
+    /// All the clauses in a list, if they fit at `bytes_each`.
+    pub fn clauses(&self, bytes_each: usize, budget: &Budget) -> Result<Clauses, Undecided> {
+        budget.reserve(self.estimated_clauses().saturating_mul(bytes_each))?;
+        let mut clauses = Clauses::default();
+        self.encode(&mut |clause| {
+            clauses.push(clause);
+            budget.check_at(clauses.len())
+        })?;
+        Ok(clauses)
     }
 
     /// The edges whose variables are true.
     pub fn decode(&self, is_true: impl Fn(Lit) -> bool) -> EdgeSet {
-        EdgeSet::new(self.graph, self.graph.edges().map(|(edge, _)| edge).filter(|&edge| is_true(self.edge(edge))))
+        EdgeSet::new(
+            self.graph,
+            self.graph
+                .edges()
+                .map(|(edge, _)| edge)
+                .filter(|&edge| is_true(self.edge(edge))),
+        )
     }
 }

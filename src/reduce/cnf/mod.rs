@@ -9,6 +9,8 @@ mod simplify;
 use std::io::{self, Write};
 use std::ops::Not;
 
+use crate::budget::Undecided;
+
 pub(crate) use encoder::Encoder;
 pub(crate) use reply::{Reply, ReplyError};
 pub(crate) use simplify::Values;
@@ -66,7 +68,10 @@ impl Not for Lit {
     }
 }
 
-pub(crate) type ClauseSink<'a> = dyn FnMut(&[Lit]) + 'a;
+/// Takes each clause in turn. An error ends the encoding.
+pub(crate) type ClauseSink<'a> = dyn FnMut(&[Lit]) -> Encoded + 'a;
+
+pub(crate) type Encoded = Result<(), Undecided>;
 
 /// A list of clauses in one allocation.
 #[derive(Default)]
@@ -96,6 +101,8 @@ impl Clauses {
 
 /// Writes one line of DIMACS.
 pub(crate) fn write_clause(out: &mut impl Write, clause: &[Lit]) -> io::Result<()> {
-    clause.iter().try_for_each(|literal| write!(out, "{} ", literal.0))?;
+    clause
+        .iter()
+        .try_for_each(|literal| write!(out, "{} ", literal.0))?;
     out.write_all(b"0\n")
 }

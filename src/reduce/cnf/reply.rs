@@ -1,6 +1,7 @@
 //! What a SAT solver says: competition output, MiniSat's result file, or bare literals.
 
 use super::Lit;
+use crate::budget::{Budget, Undecided};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {
@@ -20,6 +21,8 @@ pub(crate) enum ReplyError {
     NoModel,
     #[error("found neither a verdict nor a model")]
     Nothing,
+    #[error(transparent)]
+    Limit(#[from] Undecided),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,39 +33,84 @@ enum Verdict {
 }
 
 fn verdict(line: &str) -> Option<Verdict> {
-    match line.strip_prefix("s ").unwrap_or(line).trim() {
-        "SAT" | "SATISFIABLE" => Some(Verdict::Yes),
-        "UNSAT" | "UNSATISFIABLE" => Some(Verdict::No),
-        "INDET" | "INDETERMINATE" | "UNKNOWN" => Some(Verdict::Unknown),
+    let is =
+        |word: &str, known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(word));
+    match line
+        .strip_prefix("s ")
+        .unwrap_or(line)
+        .trim_matches([' ', '*'])
+    {
+        word if is(word, &["sat", "satisfiable"]) => Some(Verdict::Yes),
+        word if is(word, &["unsat", "unsatisfiable"]) => Some(Verdict::No),
+        word if is(
+            word,
+            &[
+                "indet",
+                "indeterminate",
+                "unknown",
+                "timeout",
+                "memout",
+                "interrupted",
+            ],
+        ) =>
+        {
+            Some(Verdict::Unknown)
+        }
         _ => None,
     }
 }
 
 impl Reply {
-    pub fn parse(text: &str) -> Result<Self, ReplyError> {
-        let lines = || (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
+    pub fn parse(text: &str, budget: &Budget) -> Result<Self, ReplyError> {
+        let lines = || {
+            (1..).zip(
+                text.lines()
+                    .flat_map(|line| line.split('\r'))
+                    .map(str::trim),
+            )
+        };
         // Beside a verdict, a solver may print anything; bare literals must stand alone.
-        let tolerates_chatter = lines().any(|(_, line)| verdict(line).is_some());
-        let has_value_lines = lines().any(|(_, line)| line.starts_with("v "));
+        let (mut tolerates_chatter, mut has_value_lines, mut has_comments) = (false, false, false);
+        for (number, line) in lines() {
+            budget.check_at(number)?;
+            tolerates_chatter |= verdict(line).is_some();
+            has_value_lines |= line.starts_with("v ");
+            has_comments |= line.starts_with("c ");
+        }
         let (mut said, mut model) = (None, Vec::new());
         for (number, line) in lines() {
+            budget.check_at(number)?;
             if let Some(verdict) = verdict(line) {
                 if *said.get_or_insert(verdict) != verdict {
                     return Err(ReplyError::Contradiction(number));
                 }
                 continue;
             }
-            let is_bare = line.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && !has_value_lines;
+            let is_bare =
+                line.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && !has_value_lines;
             let words = match line.strip_prefix("v ") {
                 Some(values) => values,
-                None if is_bare || !(tolerates_chatter || has_value_lines || line.starts_with('c')) => line,
+                None if is_bare
+                    || !(tolerates_chatter || has_value_lines || line.starts_with('c')) =>
+                {
+                    line
+                }
                 None => continue,
             };
-            for word in words.split([' ', '\t', ',', '[', ']']).filter(|word| !word.is_empty()) {
+            for word in words
+                .split([' ', '\t', ',', '[', ']'])
+                .filter(|word| !word.is_empty())
+            {
+                budget.check_at(model.len())?;
                 match word.parse::<i32>() {
                     Ok(0) => {}
                     Ok(literal) if literal != i32::MIN => model.push(Lit(literal)),
-                    _ => return Err(ReplyError::NotALiteral(number, word.chars().take(24).collect())),
+                    _ => {
+                        return Err(ReplyError::NotALiteral(
+                            number,
+                            word.chars().take(24).collect(),
+                        ));
+                    }
                 }
             }
             if said.is_some_and(|said| said != Verdict::Yes) && !model.is_empty() {
@@ -72,8 +120,12 @@ impl Reply {
         match (said, model.is_empty()) {
             (Some(Verdict::No), true) => Ok(Self::Unsatisfiable),
             (Some(Verdict::Unknown), true) => Ok(Self::Unknown),
-            (Some(Verdict::No | Verdict::Unknown), false) => Err(ReplyError::Contradiction(lines().count())),
+            (Some(Verdict::No | Verdict::Unknown), false) => {
+                Err(ReplyError::Contradiction(lines().count()))
+            }
             (Some(Verdict::Yes), true) => Err(ReplyError::NoModel),
+            // CaDiCaL gives up with a comment, and a solver that is killed leaves only comments.
+            (None, true) if has_comments => Ok(Self::Unknown),
             (None, true) => Err(ReplyError::Nothing),
             (_, false) => Ok(Self::Model(model)),
         }
@@ -83,6 +135,10 @@ impl Reply {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(text: &str) -> Result<Reply, ReplyError> {
+        Reply::parse(text, &Budget::unlimited())
+    }
 
     #[test]
     fn reads_each_form_of_model() {
@@ -94,17 +150,32 @@ mod tests {
             "1 -2\n3",
             "[1, -2, 3]",
         ] {
-            assert_eq!(Reply::parse(text), model, "{text:?}");
+            assert_eq!(parse(text), model, "{text:?}");
         }
     }
 
     #[test]
     fn reads_verdicts_and_refuses_the_rest() {
-        assert_eq!(Reply::parse("c x\ns UNSATISFIABLE\n"), Ok(Reply::Unsatisfiable));
-        assert_eq!(Reply::parse("INDET"), Ok(Reply::Unknown));
-        assert_eq!(Reply::parse("restarts: 3\nSATISFIABLE"), Err(ReplyError::NoModel));
-        assert_eq!(Reply::parse("UNSAT\n1 2 0"), Err(ReplyError::Contradiction(2)));
-        assert_eq!(Reply::parse("1 two"), Err(ReplyError::NotALiteral(1, "two".into())));
-        assert_eq!(Reply::parse(""), Err(ReplyError::Nothing));
+        assert_eq!(parse("c x\ns UNSATISFIABLE\n"), Ok(Reply::Unsatisfiable));
+        assert_eq!(parse("unsat\n"), Ok(Reply::Unsatisfiable));
+        for text in [
+            "INDET",
+            "s UNKNOWN",
+            "c UNKNOWN",
+            "timeout",
+            "unknown",
+            "*** INTERRUPTED ***",
+            "c raising signal 15",
+        ] {
+            assert_eq!(parse(text), Ok(Reply::Unknown), "{text}");
+        }
+        assert_eq!(parse("timeout\nunsat"), Err(ReplyError::Contradiction(2)));
+        assert_eq!(parse("restarts: 3\nSATISFIABLE"), Err(ReplyError::NoModel));
+        assert_eq!(parse("UNSAT\n1 2 0"), Err(ReplyError::Contradiction(2)));
+        assert_eq!(
+            parse("1 two"),
+            Err(ReplyError::NotALiteral(1, "two".into()))
+        );
+        assert_eq!(parse(""), Err(ReplyError::Nothing));
     }
 }

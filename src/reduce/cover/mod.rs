@@ -2,15 +2,17 @@
 //! each secondary item at most once.
 
 mod paths;
+mod reply;
 mod tiles;
 
 use std::fmt;
 use std::ops::Range;
 
-pub(crate) use paths::PathMatrix;
-pub(crate) use tiles::TileMatrix;
+use crate::graph::{Edge, EdgeSet, Graph};
 
-use crate::puzzle::{Edge, EdgeSet, Graph};
+pub(crate) use paths::PathMatrix;
+pub(crate) use reply::{CoverError, CoverReply};
+pub(crate) use tiles::TileMatrix;
 
 /// What an option of the exact-cover matrix stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +27,11 @@ pub enum MatrixKind {
 
 impl fmt::Display for MatrixKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Paths { "paths" } else { "tiles" })
+        f.write_str(if *self == Self::Paths {
+            "paths"
+        } else {
+            "tiles"
+        })
     }
 }
 
@@ -57,7 +63,10 @@ struct Lists<T> {
 
 impl<T> Lists<T> {
     fn new() -> Self {
-        Self { values: Vec::new(), ends: vec![0] }
+        Self {
+            values: Vec::new(),
+            ends: vec![0],
+        }
     }
 
     fn push(&mut self, list: impl IntoIterator<Item = T>) {
@@ -82,11 +91,21 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     fn new(kind: MatrixKind) -> Self {
-        Self { kind, families: Vec::new(), primary_count: 0, options: Lists::new(), edges: Lists::new() }
+        Self {
+            kind,
+            families: Vec::new(),
+            primary_count: 0,
+            options: Lists::new(),
+            edges: Lists::new(),
+        }
     }
 
     fn add_family(&mut self, letter: char, meaning: &'static str, count: usize) -> Family {
-        let family = Family { letter, meaning, items: self.item_count()..self.item_count() + count };
+        let family = Family {
+            letter,
+            meaning,
+            items: self.item_count()..self.item_count() + count,
+        };
         self.families.push(family.clone());
         family
     }
@@ -96,7 +115,11 @@ impl Matrix {
         self.primary_count = self.item_count();
     }
 
-    fn add_option(&mut self, items: impl IntoIterator<Item = Item>, edges: impl IntoIterator<Item = Edge>) {
+    fn add_option(
+        &mut self,
+        items: impl IntoIterator<Item = Item>,
+        edges: impl IntoIterator<Item = Edge>,
+    ) {
         self.options.push(items);
         self.edges.push(edges);
     }
@@ -124,18 +147,29 @@ impl Matrix {
 
     pub fn item_name(&self, item: Item) -> String {
         let index = item.0 as usize;
-        let family = &self.families[self.families.partition_point(|family| family.items.end <= index)];
+        let family = &self.families[self
+            .families
+            .partition_point(|family| family.items.end <= index)];
         format!("{}{}", family.letter, index - family.items.start)
     }
 
     pub fn decode(&self, graph: &Graph, chosen: &[usize]) -> EdgeSet {
-        EdgeSet::new(graph, chosen.iter().flat_map(|&option| self.edges.get(option)).copied())
+        EdgeSet::new(
+            graph,
+            chosen
+                .iter()
+                .flat_map(|&option| self.edges.get(option))
+                .copied(),
+        )
     }
 }
 
 /// A table of `bound` entries that numbers the `kept` indices from 0, and how many there are.
 fn ranks(bound: usize, kept: impl Iterator<Item = usize>) -> (Vec<usize>, usize) {
     let mut table = vec![0; bound];
-    let count = kept.enumerate().map(|(rank, index)| table[index] = rank).count();
+    let count = kept
+        .enumerate()
+        .map(|(rank, index)| table[index] = rank)
+        .count();
     (table, count)
 }

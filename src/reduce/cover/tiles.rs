@@ -5,8 +5,10 @@
 
 use itertools::{Itertools, chain};
 
-use super::{Family, Item, Matrix, MatrixKind, ranks};
-use crate::puzzle::{Color, Edge, Graph, Place, Problem, Rules, Turn};
+use super::ranks;
+use super::{Family, Item, Matrix, MatrixKind};
+use crate::graph::{Edge, Graph, Place, Problem, Turn};
+use crate::puzzle::Color;
 use crate::reduce::bits_for;
 
 pub(crate) struct TileMatrix<'a> {
@@ -39,19 +41,55 @@ impl<'a> TileMatrix<'a> {
     /// The items, and no option yet.
     pub fn new(problem: Problem<'a>) -> Self {
         let graph = problem.graph;
-        let (edge_ranks, edges) = ranks(graph.edge_bound(), graph.edges().map(|(edge, _)| edge.index()));
+        let (edge_ranks, edges) = ranks(
+            graph.edge_bound(),
+            graph.edges().map(|(edge, _)| edge.index()),
+        );
         let colors = graph.colors().len();
         let value_bits = 1 + bits_for(colors);
-        let unless_zigzags = |count: usize| if problem.rules.no_zigzag { count } else { 0 };
+        let unless_zigzags = |count: usize| {
+            if problem.rules.forbids_zigzags() {
+                count
+            } else {
+                0
+            }
+        };
         let turns = graph.place_bound() * usize::from(graph.tiling().side_count());
         let mut matrix = Matrix::new(MatrixKind::Tiles);
         let places = matrix.add_family('p', "a place has its tile", graph.places().count());
-        let values = matrix.add_family('e', "the ends of an edge agree on one bit of its value", edges * value_bits);
+        let values = matrix.add_family(
+            'e',
+            "the ends of an edge agree on one bit of its value",
+            edges * value_bits,
+        );
         matrix.close_primary();
-        let crossings = matrix.add_family('b', "a colour is on a bridge", graph.bridges().count() * colors);
-        let touches = matrix.add_family('z', "a colour is beside an unused edge", unless_zigzags(edges * colors));
-        let corners = matrix.add_family('u', "a turn, or an edge that would make it a U-turn", unless_zigzags(turns));
-        Self { problem, graph, matrix, edge_ranks, value_bits, places, values, crossings, touches, corners }
+        let crossings = matrix.add_family(
+            'b',
+            "a colour is on a bridge",
+            graph.bridges().count() * colors,
+        );
+        let touches = matrix.add_family(
+            'z',
+            "a colour is beside an unused edge",
+            unless_zigzags(edges * colors),
+        );
+        let corners = matrix.add_family(
+            'u',
+            "a turn, or an edge that would make it a U-turn",
+            unless_zigzags(turns),
+        );
+        Self {
+            problem,
+            graph,
+            matrix,
+            edge_ranks,
+            value_bits,
+            places,
+            values,
+            crossings,
+            touches,
+            corners,
+        }
     }
 
     /// Adds the tiles of `place`, which is the graph's place of this `rank`.
@@ -59,13 +97,32 @@ impl<'a> TileMatrix<'a> {
         let graph = self.graph;
         // Unused comes first, so that covers without loops do.
         if !self.problem.must_use(place) {
-            self.add_tile(rank, &Tile { place, color: None, links: &[] });
+            self.add_tile(
+                rank,
+                &Tile {
+                    place,
+                    color: None,
+                    links: &[],
+                },
+            );
         }
         for links in graph.incident(place).combinations(graph.path_degree(place)) {
             let touched = chain([place], links.iter().map(|link| link.1));
-            let terminals = touched.filter_map(|near| graph.terminal_color(near)).collect_vec();
-            for color in graph.colors().filter(|color| terminals.iter().all(|other| other == color)) {
-                self.add_tile(rank, &Tile { place, color: Some(color), links: &links });
+            let terminals = touched
+                .filter_map(|near| graph.terminal_color(near))
+                .collect_vec();
+            for color in graph
+                .colors()
+                .filter(|color| terminals.iter().all(|other| other == color))
+            {
+                self.add_tile(
+                    rank,
+                    &Tile {
+                        place,
+                        color: Some(color),
+                        links: &links,
+                    },
+                );
             }
         }
     }
@@ -74,37 +131,56 @@ impl<'a> TileMatrix<'a> {
         let mut items = vec![self.places.item(rank)];
         items.extend(self.edge_values(tile));
         items.extend(self.crossing(tile));
-        if self.problem.rules.no_zigzag {
+        if self.problem.rules.forbids_zigzags() {
             if self.has_hopeless_turn(tile) {
                 return;
             }
             items.extend(self.touches(tile));
             items.extend(self.corners(tile));
         }
-        self.matrix.add_option(items, tile.links.iter().map(|link| link.0));
+        self.matrix
+            .add_option(items, tile.links.iter().map(|link| link.0));
     }
 
     fn edge_values(&self, tile: &Tile) -> impl Iterator<Item = Item> {
-        self.graph.incident(tile.place).flat_map(move |(edge, next)| {
-            let value = tile.color.filter(|_| tile.reaches(next)).map_or(0, |color| color.index() << 1 | 1);
-            let claimed = (0..self.value_bits).filter(move |bit| (value >> bit & 1 == 1) == (tile.place < next));
-            claimed.map(move |bit| self.values.item(self.edge_ranks[edge.index()] * self.value_bits + bit))
-        })
+        self.graph
+            .incident(tile.place)
+            .flat_map(move |(edge, next)| {
+                let value = tile
+                    .color
+                    .filter(|_| tile.reaches(next))
+                    .map_or(0, |color| color.index() << 1 | 1);
+                let claimed = (0..self.value_bits)
+                    .filter(move |bit| (value >> bit & 1 == 1) == (tile.place < next));
+                claimed.map(move |bit| {
+                    self.values
+                        .item(self.edge_ranks[edge.index()] * self.value_bits + bit)
+                })
+            })
     }
 
     /// No colour uses both lanes of a bridge.
     fn crossing(&self, tile: &Tile) -> Option<Item> {
         let vertical = self.graph.twin(tile.place)?.max(tile.place);
         let bridge = vertical.index() - (self.graph.width() * self.graph.height()) as usize;
-        Some(self.crossings.item(bridge * self.graph.colors().len() + tile.color?.index()))
+        Some(
+            self.crossings
+                .item(bridge * self.graph.colors().len() + tile.color?.index()),
+        )
     }
 
     /// No colour is at both ends of an unused edge.
     fn touches(&self, tile: &Tile) -> impl Iterator<Item = Item> {
-        let unused = self.graph.incident(tile.place).filter(|&(_, next)| !tile.reaches(next));
+        let unused = self
+            .graph
+            .incident(tile.place)
+            .filter(|&(_, next)| !tile.reaches(next));
         let colors = self.graph.colors().len();
         unused.filter_map(move |(edge, _)| {
-            Some(self.touches.item(self.edge_ranks[edge.index()] * colors + tile.color?.index()))
+            Some(
+                self.touches
+                    .item(self.edge_ranks[edge.index()] * colors + tile.color?.index()),
+            )
         })
     }
 
@@ -112,19 +188,28 @@ impl<'a> TileMatrix<'a> {
     fn corners(&self, tile: &Tile) -> impl Iterator<Item = Item> {
         let tiling = self.graph.tiling();
         let item = move |outer: Place, turn: Turn| {
-            self.corners.item(outer.index() * usize::from(tiling.side_count()) + turn.0.index())
+            self.corners
+                .item(outer.index() * usize::from(tiling.side_count()) + turn.0.index())
         };
         let made = self.turns(tile).map(move |turn| item(tile.place, turn));
         let blocked = tiling.turns().filter_map(move |turn| {
-            let facing = self.graph.corner(tile.place, Turn(tiling.opposite(turn.0)))?;
-            facing.arms.iter().any(|&arm| tile.reaches(arm)).then(|| item(facing.inner, turn))
+            let facing = self
+                .graph
+                .corner(tile.place, Turn(tiling.opposite(turn.0)))?;
+            facing
+                .arms
+                .iter()
+                .any(|&arm| tile.reaches(arm))
+                .then(|| item(facing.inner, turn))
         });
         made.chain(blocked)
     }
 
     fn turns(&self, tile: &Tile) -> impl Iterator<Item = Turn> {
         let makes = |&turn: &Turn| {
-            self.graph.corner(tile.place, turn).is_some_and(|corner| corner.arms.iter().all(|&arm| tile.reaches(arm)))
+            self.graph
+                .corner(tile.place, turn)
+                .is_some_and(|corner| corner.arms.iter().all(|&arm| tile.reaches(arm)))
         };
         self.graph.tiling().turns().filter(makes)
     }
@@ -133,13 +218,16 @@ impl<'a> TileMatrix<'a> {
     /// into a place that has no two edges left.
     fn has_hopeless_turn(&self, tile: &Tile) -> bool {
         let graph = self.graph;
-        self.problem.rules == Rules::FLOW_FREE
+        self.problem.rules.admit_only_tight_solutions()
             && self.turns(tile).any(|turn| {
                 let mut outer = tile.place;
                 for _ in 0..graph.width().max(graph.height()) {
-                    let Some(corner) = graph.corner(outer, turn) else { break };
-                    let left =
-                        graph.neighbors(corner.inner).filter(|&next| next != outer && !corner.arms.contains(&next));
+                    let Some(corner) = graph.corner(outer, turn) else {
+                        break;
+                    };
+                    let left = graph
+                        .neighbors(corner.inner)
+                        .filter(|&next| next != outer && !corner.arms.contains(&next));
                     match left.count() {
                         _ if graph.terminal_color(corner.inner).is_some() => break,
                         0 | 1 => return true,

@@ -1,123 +1,236 @@
 //! Runs several solvers on one board and compares what they find.
 
+mod outcome;
 mod outsider;
-mod shrink;
+mod survey;
 
-use std::fmt;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
 
-pub(crate) use shrink::shrink;
+use super::{Finding, SolveError, Solver};
+use crate::engine::Engine;
+use crate::external::Program;
+use crate::format::answer::Question;
+use crate::puzzle::{Board, Rules, Solution};
 
-use super::verify::Finding;
-use super::{Run, SolveError, Solver, Subject};
-use crate::engine::{Engine, Undecided};
-use crate::process::Program;
-use crate::puzzle::{Board, Solution};
+pub use outcome::{Comparison, Contestant, Outcome, Reference};
+use outsider::Outsider;
+pub use survey::{Mistake, Survey, Tally};
 
 /// The random baseline takes minutes on boards larger than this, unless it is asked for by name.
 const DUMB_CELLS: usize = 12;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Contestant {
-    Engine(Engine),
-    /// The dynamic programme behind `count`.
-    Counter,
-    Outsider(Program),
-}
+/// Up to this size the reference is `backtrack`, which shares no shortcut with any other engine.
+const REFEREED_CELLS: usize = 36;
 
-impl fmt::Display for Contestant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Engine(engine) => engine.fmt(f),
-            Self::Counter => f.write_str("count"),
-            Self::Outsider(program) => program.fmt(f),
-        }
-    }
-}
+/// The checks of its budget that `backtrack` gets: under a second of work.
+const REFEREE_FUEL: u64 = 4000;
 
+/// Holds flowsat's engines, and any solver of yours, against a reference.
+///
+/// ```
+/// use flowsat::{CrossCheck, Feature, Rules, Solver};
+///
+/// // A solver that forgets every solution but the first.
+/// let check = CrossCheck::new(Solver::new(Rules::NUMBERLINK)).engines(&[]).against_fn("mine", |board, rules, _| {
+///     Solver::new(rules).solve(board).unwrap().into_iter().collect()
+/// });
+/// assert!(check.run(&"A.\n.A".parse()?)?[0].outcomes[0].1.is_wrong());
+/// let smallest = check.run_random(100, &[Feature::Plain])?.mistake.unwrap().board;
+/// assert_eq!((smallest.width(), smallest.height()), (2, 2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
-pub(crate) enum Outcome {
-    Agrees,
-    /// Never empty.
-    Differs(Vec<Finding>),
-    /// It contradicted the reference without a list to point into, crashed, or failed the check.
-    Fails(String),
-    CutOff(Undecided),
-}
-
-impl Outcome {
-    pub fn is_wrong(&self) -> bool {
-        matches!(self, Self::Differs(_) | Self::Fails(_))
-    }
-
-    /// Whether this shows the mistake that `original` showed first.
-    fn repeats(&self, original: &Self) -> bool {
-        match (self, original) {
-            (Self::Differs(findings), Self::Differs(original)) => {
-                findings.iter().any(|finding| finding.is_like(&original[0]))
-            }
-            (Self::Fails(_), Self::Fails(_)) => true,
-            _ => false,
-        }
-    }
-}
-
-/// What the contestants are held against: the findings of `auto`, each of which has passed the checker.
-pub(crate) enum Reference {
-    /// Every solution, sorted.
-    Set(Vec<Solution>),
-    /// There are too many to compare, or only verdicts were asked for.
-    Verdict(Option<Solution>),
-}
-
-pub(crate) struct Comparison {
-    pub reference: Reference,
-    pub outcomes: Vec<(Contestant, Outcome)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct CrossCheck {
-    pub solver: Solver,
+#[must_use]
+pub struct CrossCheck<'a> {
+    solver: Solver,
+    /// How many random boards are checked side by side.
+    threads: usize,
+    rule_sets: Vec<Rules>,
     /// None for all that suit the board, and the counter.
-    pub engines: Option<Vec<Engine>>,
-    pub outsiders: Vec<Program>,
-    /// The most solutions that are compared as a set. With 0, only verdicts are.
-    pub most: usize,
+    engines: Option<Vec<Engine>>,
+    outsiders: Vec<Outsider<'a>>,
+    limit: usize,
 }
 
-impl CrossCheck {
-    pub fn run(&self, board: &Board) -> Result<Comparison, SolveError> {
-        let reference = self.reference(board)?;
-        let suitable =
-            Engine::ALL.iter().copied().filter(|&engine| engine != Engine::CspDumb || board.cell_count() <= DUMB_CELLS);
-        let engines = self.engines.clone().unwrap_or_else(|| suitable.collect()).into_iter().map(Contestant::Engine);
-        let counter = (self.engines.is_none() && matches!(reference, Reference::Set(_))).then_some(Contestant::Counter);
-        let contestants = engines.chain(counter).chain(self.outsiders.iter().cloned().map(Contestant::Outsider));
-        let outcomes =
-            contestants.map(|contestant| Ok((contestant.clone(), self.judge(board, &contestant, &reference)?)));
-        Ok(Comparison { outcomes: outcomes.collect::<Result<_, SolveError>>()?, reference })
-    }
+/// A contestant, with what it takes to run it.
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    Engine(Engine),
+    Counter,
+    Outsider(&'a Outsider<'a>),
+}
 
-    fn reference(&self, board: &Board) -> Result<Reference, SolveError> {
-        let listed = (self.most > 0).then(|| sorted_solutions(self.solver.start(board), self.most));
-        match listed {
-            Some(Ok(all)) if all.len() <= self.most => Ok(Reference::Set(all)),
-            None | Some(Ok(_) | Err(SolveError::Undecided(_))) => self.solver.solve(board).map(Reference::Verdict),
-            Some(Err(error)) => Err(error),
+impl<'a> CrossCheck<'a> {
+    /// The most solutions that are compared as a set, unless [`limit`](Self::limit) says otherwise.
+    pub const DEFAULT_LIMIT: usize = 10_000;
+
+    /// Every engine that suits the board, and the counter, under the rules of `solver`.
+    /// Its limits are for each contestant on each board.
+    pub fn new(solver: Solver) -> Self {
+        let (threads, rule_sets) = (solver.settings.threads, vec![solver.rules]);
+        Self {
+            solver: solver.threads(1),
+            threads,
+            rule_sets,
+            engines: None,
+            outsiders: Vec::new(),
+            limit: Self::DEFAULT_LIMIT,
         }
     }
 
-    fn judge(&self, board: &Board, contestant: &Contestant, reference: &Reference) -> Result<Outcome, SolveError> {
-        let judged = match (contestant, reference) {
-            (Contestant::Engine(engine), _) => self.judge_engine(board, *engine, reference),
-            (Contestant::Outsider(program), _) => {
-                outsider::judge(&self.solver, board, program, matches!(reference, Reference::Set(_)))
+    /// Runs just these engines, and not the counter.
+    pub fn engines(self, engines: &[Engine]) -> Self {
+        Self {
+            engines: Some(engines.to_vec()),
+            ..self
+        }
+    }
+
+    /// Checks each board under each of these.
+    pub fn rule_sets(self, rule_sets: &[Rules]) -> Self {
+        Self {
+            rule_sets: rule_sets.to_vec(),
+            ..self
+        }
+    }
+
+    /// Compares only verdicts where there are more solutions than this. With 0, it always does.
+    pub fn limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// Adds a program. It gets the board's file, the rule flags, and `--all_solutions` for a list.
+    pub fn against(mut self, program: Program) -> Self {
+        self.outsiders.push(Outsider::Program(program));
+        self
+    }
+
+    /// Adds a function, which is asked for [`Question::AllSolutions`] or [`Question::OneSolution`].
+    /// A panic counts as a crash. It cannot be cut off.
+    pub fn against_fn(
+        mut self,
+        name: impl Into<String>,
+        solve: impl Fn(&Board, Rules, Question) -> Vec<Solution> + Sync + 'a,
+    ) -> Self {
+        self.outsiders
+            .push(Outsider::Function(name.into(), Box::new(solve)));
+        self
+    }
+
+    /// One comparison for each set of rules.
+    ///
+    /// # Errors
+    /// If the reference reaches a limit, or a program cannot be started.
+    pub fn run(&self, board: &Board) -> Result<Vec<Comparison>, SolveError> {
+        self.rule_sets
+            .iter()
+            .map(|&rules| self.compare(board, rules))
+            .collect()
+    }
+
+    fn entries(&self, board: &Board, reference: &Reference) -> Vec<Entry<'_>> {
+        let suitable = Engine::ALL
+            .iter()
+            .copied()
+            .filter(|&engine| engine != Engine::CspDumb || board.cell_count() <= DUMB_CELLS);
+        let engines = self
+            .engines
+            .clone()
+            .unwrap_or_else(|| suitable.collect())
+            .into_iter()
+            .map(Entry::Engine);
+        let counter = (self.engines.is_none() && matches!(reference, Reference::Set(_)))
+            .then_some(Entry::Counter);
+        engines
+            .chain(counter)
+            .chain(self.outsiders.iter().map(Entry::Outsider))
+            .collect()
+    }
+
+    fn compare(&self, board: &Board, rules: Rules) -> Result<Comparison, SolveError> {
+        let (solver, reference) = self.reference(board, rules)?;
+        let judge =
+            |entry: Entry| Ok((entry.contestant(), entry.judge(&solver, board, &reference)?));
+        let outcomes = self
+            .entries(board, &reference)
+            .into_iter()
+            .map(judge)
+            .collect::<Result<_, SolveError>>()?;
+        Ok(Comparison {
+            rules,
+            referee: solver.engine,
+            reference,
+            outcomes,
+        })
+    }
+
+    /// The reference, and the solver that found it.
+    fn reference(&self, board: &Board, rules: Rules) -> Result<(Solver, Reference), SolveError> {
+        let solver = self.solver.unobserved().rules(rules);
+        if board.cell_count() <= REFEREED_CELLS {
+            let plain = solver.clone().engine(Engine::Backtrack);
+            match self.reference_by(
+                board,
+                || plain.within(&plain.budget().with_fuel(REFEREE_FUEL)),
+                false,
+            ) {
+                Err(SolveError::Undecided(_)) => {}
+                found => return Ok((plain, found?)),
             }
-            (Contestant::Counter, Reference::Verdict(_)) => Ok(Outcome::Agrees),
-            (Contestant::Counter, Reference::Set(all)) => self.solver.count(board).map(|count| {
-                if count.to_u128() == Some(all.len() as u128) {
+        }
+        let fast = solver.engine(Engine::Auto);
+        self.reference_by(board, || fast.clone(), true)
+            .map(|reference| (fast, reference))
+    }
+
+    /// With `settles_for_less`, a list that takes too long gives way to a verdict.
+    fn reference_by(
+        &self,
+        board: &Board,
+        solver: impl Fn() -> Solver,
+        settles_for_less: bool,
+    ) -> Result<Reference, SolveError> {
+        match (self.limit > 0).then(|| sorted_solutions(&solver(), board, self.limit)) {
+            Some(Ok(all)) if all.len() <= self.limit => Ok(Reference::Set(all)),
+            Some(Ok(mut some)) => Ok(Reference::Verdict(some.pop())),
+            Some(Err(error)) if !settles_for_less || !matches!(error, SolveError::Undecided(_)) => {
+                Err(error)
+            }
+            _ => solver().solve(board).map(Reference::Verdict),
+        }
+    }
+}
+
+impl Entry<'_> {
+    fn contestant(self) -> Contestant {
+        match self {
+            Self::Engine(engine) => Contestant::Engine(engine),
+            Self::Counter => Contestant::Counter,
+            Self::Outsider(outsider) => Contestant::Outsider(outsider.to_string()),
+        }
+    }
+
+    /// `referee` is the solver that found `reference`.
+    fn judge(
+        self,
+        referee: &Solver,
+        board: &Board,
+        reference: &Reference,
+    ) -> Result<Outcome, SolveError> {
+        let judged = match (self, reference) {
+            (Self::Engine(engine), _) => judge_engine(referee, engine, board, reference),
+            (Self::Outsider(outsider), Reference::Set(_)) => {
+                outsider.judge(referee, board, Question::AllSolutions)
+            }
+            (Self::Outsider(outsider), Reference::Verdict(_)) => {
+                outsider.judge(referee, board, Question::OneSolution)
+            }
+            (Self::Counter, Reference::Verdict(_)) => Ok(Outcome::Agrees),
+            (Self::Counter, Reference::Set(all)) => referee.count(board).map(|count| {
+                let agrees = count.to_u128() == Some(all.len() as u128);
+                if agrees {
                     Outcome::Agrees
                 } else {
                     Outcome::Fails(format!("counts {count}"))
@@ -130,48 +243,66 @@ impl CrossCheck {
             other => other,
         }
     }
+}
 
-    /// Asking for one solution takes other routes through an engine than listing, so both are tried.
-    fn judge_engine(&self, board: &Board, engine: Engine, reference: &Reference) -> Result<Outcome, SolveError> {
-        let start = || Run { engine, ..self.solver.start(board) };
-        let example = match reference {
-            Reference::Set(all) => all.first(),
-            Reference::Verdict(found) => found.as_ref(),
-        };
-        let missing =
-            |count, is_exact, example: &Solution| Finding::Missing { count, is_exact, example: example.clone() };
-        match (start().solve()?, example) {
-            (None, Some(example)) => return Ok(Outcome::Differs(vec![missing(1, false, example)])),
-            (Some(_), None) => return Ok(Outcome::Fails("finds a solution that auto missed".to_owned())),
-            _ => {}
-        }
-        let Reference::Set(expected) = reference else { return Ok(Outcome::Agrees) };
-        let found = sorted_solutions(start(), 2 * expected.len())?;
-        let lacking = expected.iter().filter(|solution| found.binary_search(solution).is_err()).collect_vec();
-        Ok(if found == *expected {
-            Outcome::Agrees
-        } else if !found.iter().all_unique() {
-            Outcome::Fails("lists a solution twice".to_owned())
-        } else if lacking.is_empty() || found.len() > expected.len() {
-            Outcome::Fails("finds a solution that auto missed".to_owned())
-        } else {
-            Outcome::Differs(vec![missing(lacking.len(), true, lacking[0])])
-        })
+/// Asking for one solution takes other routes through an engine than listing, so both are tried.
+fn judge_engine(
+    referee: &Solver,
+    engine: Engine,
+    board: &Board,
+    reference: &Reference,
+) -> Result<Outcome, SolveError> {
+    let solver = referee.clone().engine(engine);
+    let surplus = || Outcome::Fails(format!("finds a solution that {} missed", referee.engine));
+    let example = match reference {
+        Reference::Set(all) => all.first(),
+        Reference::Verdict(found) => found.as_ref(),
+    };
+    let missing = |count, is_exact, example: &Solution| Finding::Missing {
+        count,
+        is_exact,
+        example: example.clone(),
+    };
+    match (solver.solve(board)?, example) {
+        (None, Some(example)) => return Ok(Outcome::Differs(vec![missing(1, false, example)])),
+        (Some(_), None) => return Ok(surplus()),
+        _ => {}
     }
-
-    /// Whether `contestant` makes the same kind of mistake on `board`.
-    pub fn reproduces(&self, board: &Board, contestant: &Contestant, mistake: &Outcome) -> bool {
-        let outcome = self.reference(board).and_then(|reference| self.judge(board, contestant, &reference));
-        outcome.is_ok_and(|outcome| outcome.repeats(mistake))
-    }
+    let Reference::Set(expected) = reference else {
+        return Ok(Outcome::Agrees);
+    };
+    let found = sorted_solutions(&solver, board, 2 * expected.len())?;
+    let lacking = expected
+        .iter()
+        .filter(|solution| found.binary_search(solution).is_err())
+        .collect_vec();
+    Ok(if found == *expected {
+        Outcome::Agrees
+    } else if !found.iter().all_unique() {
+        Outcome::Fails("lists a solution twice".to_owned())
+    } else if lacking.is_empty() || found.len() > expected.len() {
+        surplus()
+    } else {
+        Outcome::Differs(vec![missing(lacking.len(), true, lacking[0])])
+    })
 }
 
 /// All solutions, or one more than `most`.
-fn sorted_solutions(mut run: Run, most: usize) -> Result<Vec<Solution>, SolveError> {
+fn sorted_solutions(
+    solver: &Solver,
+    board: &Board,
+    most: usize,
+) -> Result<Vec<Solution>, SolveError> {
     let mut all = Vec::new();
-    run.list(Subject::Solutions, &mut |solution| {
-        all.push(solution);
-        if all.len() <= most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    solver.ask(board, |run| {
+        run.list(Question::AllSolutions, &mut |solution| {
+            all.push(solution);
+            if all.len() <= most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })
     })?;
     all.sort_unstable();
     Ok(all)

@@ -6,8 +6,9 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::engine::{Budget, Undecided};
-use crate::puzzle::{Cell, Graph, Place, Side};
+use crate::budget::{Budget, Undecided};
+use crate::graph::{Graph, Place};
+use crate::puzzle::{Cell, Side};
 
 /// The moves for each place that are spent on merging paths.
 const MERGING_MOVES: usize = 3000;
@@ -32,11 +33,18 @@ pub(super) struct Partition<'a> {
 impl<'a> Partition<'a> {
     /// Starts with a path across each lane, and one for every other place.
     pub fn new(graph: &'a Graph, shortest: usize, random: Rng) -> Option<Self> {
-        let mut partition =
-            Self { graph, random, shortest, paths: Vec::new(), owner: vec![usize::MAX; graph.place_bound()] };
+        let mut partition = Self {
+            graph,
+            random,
+            shortest,
+            paths: Vec::new(),
+            owner: vec![usize::MAX; graph.place_bound()],
+        };
         for lane in graph.bridges().flatten() {
-            let (one, other) =
-                graph.neighbors(lane).collect_tuple().filter(|&(one, other)| !graph.are_linked(one, other))?;
+            let (one, other) = graph
+                .neighbors(lane)
+                .collect_tuple()
+                .filter(|&(one, other)| !graph.are_linked(one, other))?;
             partition.add(vec![one, lane, other]);
         }
         for place in graph.places() {
@@ -48,18 +56,29 @@ impl<'a> Partition<'a> {
     }
 
     fn add(&mut self, path: Vec<Place>) {
-        path.iter().for_each(|place| self.owner[place.index()] = self.paths.len());
+        path.iter()
+            .for_each(|place| self.owner[place.index()] = self.paths.len());
         self.paths.push(path);
     }
 
     /// The two ends of each path, in reading order.
     pub fn ends(&self) -> Vec<[Cell; 2]> {
-        let ends = self.paths.iter().map(|path| [path[0], path[path.len() - 1]].map(|end| self.graph.cell(end)));
-        ends.map(|[one, other]| [one.min(other), one.max(other)]).sorted().collect()
+        let ends = self
+            .paths
+            .iter()
+            .map(|path| [path[0], path[path.len() - 1]].map(|end| self.graph.cell(end)));
+        ends.map(|[one, other]| [one.min(other), one.max(other)])
+            .sorted()
+            .collect()
     }
 
     /// Aims for `colors` paths, all long enough. If `may_exceed`, settles for more.
-    pub fn anneal(&mut self, colors: usize, may_exceed: bool, budget: &Budget) -> Result<bool, Undecided> {
+    pub fn anneal(
+        &mut self,
+        colors: usize,
+        may_exceed: bool,
+        budget: &Budget,
+    ) -> Result<bool, Undecided> {
         let places = self.graph.place_bound();
         for _ in 0..MERGING_MOVES {
             budget.check()?;
@@ -81,7 +100,10 @@ impl<'a> Partition<'a> {
             if self.paths.iter().all(|path| path.len() >= self.shortest) {
                 return Ok(true);
             }
-            (0..self.paths.len()).cycle().take(places).for_each(|path| self.try_move(path, Aim::Longer));
+            (0..self.paths.len())
+                .cycle()
+                .take(places)
+                .for_each(|path| self.try_move(path, Aim::Longer));
         }
         Ok(false)
     }
@@ -103,10 +125,16 @@ impl<'a> Partition<'a> {
             let path = &self.paths[owner];
             let cut = path.iter().position(|&other| other == place)?;
             let fits = cut >= self.shortest && path.len() - cut >= self.shortest;
-            (fits && path[cut - 1..=cut].iter().all(|&end| self.graph.twin(end).is_none())).then_some((owner, cut))
+            (fits
+                && path[cut - 1..=cut]
+                    .iter()
+                    .all(|&end| self.graph.twin(end).is_none()))
+            .then_some((owner, cut))
         };
         let cuts = places.iter().filter_map(cut_at).collect_vec();
-        let Some((owner, cut)) = self.random.choice(cuts) else { return false };
+        let Some((owner, cut)) = self.random.choice(cuts) else {
+            return false;
+        };
         let tail = self.paths[owner].split_off(cut);
         self.add(tail);
         true
@@ -125,15 +153,29 @@ impl<'a> Partition<'a> {
         let length = self.paths[taker].len();
         let end = self.paths[taker][if at_front { 0 } else { length - 1 }];
         let side = Side(self.random.u8(..graph.tiling().side_count()));
-        let Some(contact) = graph.across(end, side).filter(|next| self.owner[next.index()] != taker) else { return };
+        let Some(contact) = graph
+            .across(end, side)
+            .filter(|next| self.owner[next.index()] != taker)
+        else {
+            return;
+        };
         let giver = self.owner[contact.index()];
         let path = &self.paths[giver];
-        let Some(position) = path.iter().position(|&place| place == contact) else { return };
+        let Some(position) = path.iter().position(|&place| place == contact) else {
+            return;
+        };
         let forward = self.random.bool();
-        let taken = if forward { position..path.len() } else { 0..position + 1 };
+        let taken = if forward {
+            position..path.len()
+        } else {
+            0..position + 1
+        };
         let left = path.len() - taken.len();
-        let new_end =
-            if forward { position.checked_sub(1).map(|before| path[before]) } else { path.get(position + 1).copied() };
+        let new_end = if forward {
+            position.checked_sub(1).map(|before| path[before])
+        } else {
+            path.get(position + 1).copied()
+        };
         let change = self.cost(length + taken.len(), aim) + self.cost(left, aim)
             - self.cost(length, aim)
             - self.cost(path.len(), aim);
@@ -142,8 +184,10 @@ impl<'a> Partition<'a> {
             Aim::Longer => left > 0 && change <= 0.0,
         };
         let clashes = |&place: &Place| {
-            let mut near =
-                graph.neighbors(place).filter(|&next| (place, next) != (contact, end)).chain(graph.twin(place));
+            let mut near = graph
+                .neighbors(place)
+                .filter(|&next| (place, next) != (contact, end))
+                .chain(graph.twin(place));
             near.any(|next| self.owner[next.index()] == taker)
         };
         if !is_welcome
@@ -159,11 +203,17 @@ impl<'a> Partition<'a> {
         if at_front {
             self.paths[taker].reverse();
         }
-        piece.iter().for_each(|place| self.owner[place.index()] = taker);
+        piece
+            .iter()
+            .for_each(|place| self.owner[place.index()] = taker);
         self.paths[taker].extend(piece);
         if left == 0 {
             self.paths.swap_remove(giver);
-            self.paths.get(giver).into_iter().flatten().for_each(|place| self.owner[place.index()] = giver);
+            self.paths
+                .get(giver)
+                .into_iter()
+                .flatten()
+                .for_each(|place| self.owner[place.index()] = giver);
         }
     }
 }

@@ -1,64 +1,26 @@
 //! Holds another program's output against the rules, and against the true list of answers.
 
 mod coloring;
-mod output;
-mod sketch;
+mod finding;
 
-use std::fmt;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use coloring::Coloring;
-pub(crate) use output::{Claim, Closing, Output, Report};
-pub(crate) use sketch::Piece;
+use super::{Listing, Run, SolveError, Solver};
+use crate::format::answer::{
+    Claim, Closing, Coloring, Ending, Piece, Question, Report, Transcript,
+};
+use crate::puzzle::check_paths;
+use crate::puzzle::{Board, Color, Fault, FaultKind, Solution};
+use crate::reduce::cover::Item;
 
-use super::{Listing, Run, SolveError, Subject};
-use crate::puzzle::{Board, Color, Fault, FaultKind, Solution, check_paths};
+pub(super) use coloring::like_colors_graph;
+pub use finding::{Finding, Verification};
 
 /// Looking for missing answers stops at this many.
 const MOST_MISSING: usize = 1000;
-
-/// Something wrong with a program's output. Answers count from 1.
-#[derive(Debug)]
-pub(crate) enum Finding {
-    NoAnswer,
-    Unreadable { answer: usize, why: String },
-    Broken { answer: usize, fault: Fault },
-    Duplicate { answer: usize, earlier: usize },
-    Missing { count: usize, is_exact: bool, example: Solution },
-    WrongCount { said: u64, listed: usize },
-    NoClosingLine,
-    AfterClosingLine,
-}
-
-impl Finding {
-    /// Whether two findings are the same kind of mistake.
-    pub fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Broken { fault: one, .. }, Self::Broken { fault: other, .. }) => one.kind == other.kind,
-            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
-        }
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoAnswer => write!(f, "no answer: found no drawing of this board and no closing line"),
-            Self::Unreadable { answer, why } => write!(f, "answer {answer}: cannot be read: {why}"),
-            Self::Broken { answer, fault } => write!(f, "answer {answer}: {fault}"),
-            Self::Duplicate { answer, earlier } => write!(f, "answer {answer}: a duplicate of answer {earlier}"),
-            Self::Missing { count, is_exact: true, .. } => write!(f, "{count} answer(s) missing"),
-            Self::Missing { count, is_exact: false, .. } => write!(f, "at least {count} answer(s) missing"),
-            Self::WrongCount { said, listed } => {
-                write!(f, "wrong count: the closing line says {said}, but {listed} are listed")
-            }
-            Self::AfterClosingLine => write!(f, "more answers follow the closing line"),
-            Self::NoClosingLine => write!(f, "the list has no closing line with its count"),
-        }
-    }
-}
 
 /// What makes two answers the same. A grid shows colours only, so several solutions may share one.
 #[derive(PartialEq, Eq, Hash)]
@@ -67,91 +29,217 @@ enum Identity {
     Colors(Coloring),
 }
 
+impl Solver {
+    /// Checks another program's answers to `question` by the rules. A list must also be complete,
+    /// have no repeats, and close with its count.
+    ///
+    /// ```
+    /// use flowsat::{Board, Finding, Question, Rules, Solver, Transcript};
+    ///
+    /// let board: Board = "A.\n.A".parse()?;
+    /// let output = Transcript::read("AA\n.A\nFound 1 Solution(s)")?;
+    /// let verify = |question| Solver::new(Rules::NUMBERLINK).verify(&board, question, &mut output.clone());
+    /// assert!(verify(Question::OneSolution)?.findings.is_empty());
+    /// assert!(matches!(verify(Question::AllSolutions)?.findings[..], [Finding::Missing { count: 1, .. }]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a limit is reached, or the program says that it gave up.
+    ///
+    /// # Panics
+    /// If the question names a colour that is not one of the board's.
+    pub fn verify(
+        &self,
+        board: &Board,
+        question: Question,
+        output: &mut Transcript,
+    ) -> Result<Verification, SolveError> {
+        let budget = self.budget();
+        let report = output.report(board, question, &budget)?;
+        let findings = self
+            .within(&budget)
+            .ask(board, |run| run.verify(&report, question))?;
+        Ok(Verification {
+            answers: report.claims.len(),
+            findings,
+        })
+    }
+}
+
 impl Run<'_> {
-    /// Everything wrong with `report`. With a `subject`, it must also list all of that.
-    pub fn verify(&mut self, report: &Report, subject: Option<Subject>) -> Result<Vec<Finding>, SolveError> {
+    /// Everything wrong with `report`.
+    pub fn verify(
+        &mut self,
+        report: &Report,
+        question: Question,
+    ) -> Result<Vec<Finding>, SolveError> {
+        let (listed, is_list) = (report.claims.len(), question != Question::OneSolution);
+        match report
+            .closing
+            .as_ref()
+            .map(|closing| (&closing.ending, closing.count))
+        {
+            Some((Ending::Undecided(reason), _)) if listed == 0 => {
+                return Err(reason.clone().into());
+            }
+            None | Some((Ending::Stopped, 0)) if listed == 0 => return Ok(vec![Finding::NoAnswer]),
+            _ => {}
+        }
         let mut findings = Vec::new();
         let mut valid: FxHashMap<Identity, Vec<usize>> = FxHashMap::default();
         for (answer, claim) in (1..).zip(&report.claims) {
             self.budget.check()?;
             let (identity, faults) = match claim {
                 Claim::Unreadable(why) => {
-                    findings.push(Finding::Unreadable { answer, why: why.clone() });
+                    findings.push(Finding::Unreadable {
+                        answer,
+                        why: why.clone(),
+                    });
                     continue;
                 }
-                Claim::Pieces(pieces, faults) => {
-                    let solution = whole_paths(self.board, pieces);
-                    let broken = self.check_claim(&solution, subject);
-                    (Identity::Paths(solution), faults.iter().cloned().chain(broken).collect())
+                Claim::Paths {
+                    pieces,
+                    faults,
+                    unseen,
+                } => {
+                    let is_listed = |piece: &Piece| {
+                        valid.contains_key(&Identity::Paths(whole_paths(self.board, [piece])))
+                    };
+                    let meant = meant_pieces(question, pieces, unseen, is_listed);
+                    let solution = whole_paths(self.board, pieces.iter().chain(meant));
+                    let broken = self.check_claim(&solution, question);
+                    (
+                        Identity::Paths(solution),
+                        faults.iter().cloned().chain(broken).collect(),
+                    )
                 }
-                Claim::Colors(coloring) => {
-                    (Identity::Colors(coloring.clone()), self.check_coloring(coloring, subject)?)
-                }
+                Claim::Colors(coloring) => (
+                    Identity::Colors(coloring.clone()),
+                    self.check_coloring(coloring, question)?,
+                ),
             };
             if faults.is_empty() {
                 valid.entry(identity).or_default().push(answer);
             }
-            findings.extend(faults.into_iter().map(|fault| Finding::Broken { answer, fault }));
+            findings.extend(
+                faults
+                    .into_iter()
+                    .map(|fault| Finding::Broken { answer, fault }),
+            );
         }
-        let listed = report.claims.len();
-        match (report.closing, subject) {
-            (Some(Closing::Found(said) | Closing::Partial(said)), _) if said != listed as u64 => {
-                findings.push(Finding::WrongCount { said, listed });
+        match &report.closing {
+            Some(closing) if !closing.suits(self.board, question) => {
+                let counted = if is_list {
+                    question
+                } else {
+                    Question::AllSolutions
+                };
+                let expected =
+                    Closing::of(self.board, counted, listed as u64, Ending::Complete).line();
+                findings.push(Finding::WrongClosingLine {
+                    expected: expected.unwrap_or_default(),
+                });
             }
-            (None, _) | (Some(Closing::Partial(_)), None) if listed == 0 => return Ok(vec![Finding::NoAnswer]),
-            (None, Some(_)) => findings.push(Finding::NoClosingLine),
+            Some(closing) if closing.count != listed as u64 => {
+                findings.push(Finding::WrongCount {
+                    said: closing.count,
+                    listed,
+                });
+            }
+            None if is_list => findings.push(Finding::NoClosingLine),
             _ => {}
         }
-        match subject {
-            Some(subject) => findings.extend(self.compare_with_truth(subject, valid)?),
-            None if listed == 0 => {
-                findings.extend(self.solve()?.map(|example| Finding::Missing { count: 1, is_exact: false, example }))
-            }
-            None => {}
+        if is_list {
+            findings.extend(self.compare_with_truth(question, valid)?);
+        } else if listed == 0 {
+            findings.extend(self.solve()?.map(|example| Finding::Missing {
+                count: 1,
+                is_exact: false,
+                example,
+            }));
         }
+        findings.extend(report.goes_on.then_some(Finding::AfterClosingLine));
         Ok(findings)
     }
 
     /// In the path modes, the one colour that an answer must hold, given those that it does.
-    fn lone_color(&self, subject: Option<Subject>, mut present: impl Iterator<Item = Color>) -> Option<Color> {
-        match subject {
-            Some(Subject::Paths(color)) => Some(color),
-            Some(Subject::AllPaths) => present.next().or(Some(Color(0))),
-            Some(Subject::Solutions) | None => None,
+    fn lone_color(
+        &self,
+        question: Question,
+        mut present: impl Iterator<Item = Color>,
+    ) -> Option<Color> {
+        match question {
+            Question::Paths(color) => Some(color),
+            Question::AllPaths => present.next().or(Some(Color(0))),
+            Question::OneSolution | Question::AllSolutions => None,
         }
     }
 
-    fn check_claim(&self, solution: &Solution, subject: Option<Subject>) -> Vec<Fault> {
-        let Some(only) = self.lone_color(subject, solution.paths().map(|(color, _)| color)) else {
+    fn check_claim(&self, solution: &Solution, question: Question) -> Vec<Fault> {
+        let Some(only) = self.lone_color(question, solution.paths().map(|(color, _)| color)) else {
             return self.board.check(self.rules, solution);
         };
-        let mut faults = check_paths(self.board, self.rules.covering(false), [(only, solution.path(only))].into_iter());
+        let mut faults = check_paths(
+            self.board,
+            self.rules.covering(false),
+            [(only, solution.path(only))].into_iter(),
+        );
         let others = solution.paths().filter(|&(color, _)| color != only);
-        faults.extend(others.map(|(color, path)| Fault::new(FaultKind::Stray, path[0], Some(self.board.label(color)))));
+        faults.extend(others.map(|(color, path)| {
+            Fault::new(FaultKind::Stray, path[0], Some(self.board.label(color)))
+        }));
         faults
     }
 
     /// Strikes each true answer off the claimed ones. Those left over are duplicates.
     fn compare_with_truth(
         &mut self,
-        subject: Subject,
-        valid: FxHashMap<Identity, Vec<usize>>,
+        question: Question,
+        mut valid: FxHashMap<Identity, Vec<usize>>,
     ) -> Result<Vec<Finding>, SolveError> {
         let board = self.board;
-        let by_colors = valid.keys().any(|identity| matches!(identity, Identity::Colors(_)));
-        let mut matched: FxHashMap<&Identity, usize> = valid.keys().map(|identity| (identity, 0)).collect();
+        let by_colors = valid
+            .keys()
+            .any(|identity| matches!(identity, Identity::Colors(_)));
+        // Some box drawings are read as grids, and then all are compared by their colours.
+        for (identity, answers) in valid
+            .extract_if(|identity, _| by_colors && matches!(identity, Identity::Paths(_)))
+            .collect_vec()
+        {
+            if let Identity::Paths(solution) = identity {
+                valid
+                    .entry(Identity::Colors(Coloring::of(board, &solution)))
+                    .or_default()
+                    .extend(answers);
+            }
+        }
+        valid
+            .values_mut()
+            .for_each(|answers| answers.sort_unstable());
+        let mut matched: FxHashMap<&Identity, usize> =
+            valid.keys().map(|identity| (identity, 0)).collect();
         let (mut count, mut example) = (0, None);
-        let listing = self.list(subject, &mut |truth| {
-            let identity =
-                if by_colors { Identity::Colors(Coloring::of(board, &truth)) } else { Identity::Paths(truth.clone()) };
+        let listing = self.list(question, &mut |truth| {
+            let identity = if by_colors {
+                Identity::Colors(Coloring::of(board, &truth))
+            } else {
+                Identity::Paths(truth.clone())
+            };
             match valid.get_key_value(&identity) {
-                Some((known, answers)) if matched[known] < answers.len() => *matched.entry(known).or_default() += 1,
+                Some((known, answers)) if matched[known] < answers.len() => {
+                    *matched.entry(known).or_default() += 1
+                }
                 _ => {
                     count += 1;
                     example.get_or_insert(truth);
                 }
             }
-            if count < MOST_MISSING { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if count < MOST_MISSING {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         let is_exact = listing == Ok(Listing::Complete);
         if example.is_none() {
@@ -159,17 +247,56 @@ impl Run<'_> {
         }
         let mut repeats = Vec::new();
         for (identity, answers) in valid.iter().filter(|_| is_exact || !by_colors) {
-            repeats.extend(answers.iter().skip(matched[identity].max(1)).map(|&answer| (answer, answers[0])));
+            repeats.extend(
+                answers
+                    .iter()
+                    .skip(matched[identity].max(1))
+                    .map(|&answer| (answer, answers[0])),
+            );
         }
         repeats.sort_unstable();
-        let duplicates = repeats.into_iter().map(|(answer, earlier)| Finding::Duplicate { answer, earlier });
-        Ok(duplicates.chain(example.map(|example| Finding::Missing { count, is_exact, example })).collect())
+        let duplicates = repeats
+            .into_iter()
+            .map(|(answer, earlier)| Finding::Duplicate { answer, earlier });
+        Ok(duplicates
+            .chain(example.map(|example| Finding::Missing {
+                count,
+                is_exact,
+                example,
+            }))
+            .collect())
+    }
+}
+
+/// Which of the paths that leave no mark an answer to `question` must mean.
+fn meant_pieces<'a>(
+    question: Question,
+    seen: &[Piece],
+    unseen: &'a [Piece],
+    is_listed: impl Fn(&Piece) -> bool,
+) -> Vec<&'a Piece> {
+    match question {
+        Question::OneSolution | Question::AllSolutions => unseen.iter().collect(),
+        Question::Paths(color) => unseen.iter().filter(|piece| piece.color == color).collect(),
+        Question::AllPaths if seen.is_empty() => unseen
+            .iter()
+            .min_by_key(|piece| is_listed(piece))
+            .into_iter()
+            .collect(),
+        Question::AllPaths => Vec::new(),
     }
 }
 
 /// For each colour, its first piece: the whole path, if the answer is right.
-fn whole_paths(board: &Board, pieces: &[Piece]) -> Solution {
+pub(super) fn whole_paths<'a>(
+    board: &Board,
+    pieces: impl IntoIterator<Item = &'a Piece>,
+) -> Solution {
     let mut paths = vec![Vec::new(); board.colors().len()];
-    pieces.iter().rev().for_each(|piece| paths[piece.color.index()].clone_from(&piece.cells));
+    for piece in pieces {
+        if paths[piece.color.index()].is_empty() {
+            paths[piece.color.index()].clone_from(&piece.cells);
+        }
+    }
     Solution::from_paths(paths)
 }

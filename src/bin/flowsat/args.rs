@@ -1,0 +1,261 @@
+//! The options that several commands share, and how their values are read.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, ValueEnum};
+use flowsat::{
+    Board, Budget, CnfForm, Color, ColorCode, Export, Format, MatrixKind, PuzzleFormat, Question,
+    Rules, Solver,
+};
+
+use crate::progress::watched;
+use crate::status::Failure;
+
+const DEFAULT_MEMORY: u64 = 4 << 30;
+const MOST_JOBS: usize = 256;
+
+/// `--timeout` is for each puzzle, so a step that serves them all gets at least this long.
+const SHARED_STEP: Duration = Duration::from_secs(1);
+
+#[derive(Args)]
+pub(crate) struct Shared {
+    /// Use every cell, and both lanes of every bridge
+    #[arg(
+        long = "covers_board",
+        alias = "covers-board",
+        global = true,
+        help_heading = "Rules"
+    )]
+    covers_board: bool,
+    /// Let no path run beside itself (both rules together are Flow Free's)
+    #[arg(
+        long = "no_zigzag",
+        alias = "no-zigzag",
+        global = true,
+        help_heading = "Rules"
+    )]
+    no_zigzag: bool,
+    /// Give up on a puzzle after this long; may be fractional
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, global = true, help_heading = "Running")]
+    pub timeout: Option<Duration>,
+    /// Give up past this much memory, as in 512M or 8G [default: 4G, or what the process is allowed]
+    #[arg(long, alias = "max_memory", value_name = "SIZE", value_parser = bytes, global = true, help_heading = "Running")]
+    max_memory: Option<u64>,
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N", global = true, help_heading = "Running")]
+    jobs: Option<NonZeroUsize>,
+    /// Seed for whatever is random [default: 0]
+    #[arg(long, value_name = "N", global = true, help_heading = "Running")]
+    seed: Option<u64>,
+    /// Print each puzzle's engine, time and counters to standard error
+    #[arg(long, global = true, help_heading = "Running")]
+    pub stats: bool,
+    /// Read as plain, sized, native, levels, puzzlink or contest
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        global = true,
+        hide_possible_values = true,
+        help_heading = "Running"
+    )]
+    pub from: Option<PuzzleFormat>,
+}
+
+impl Shared {
+    pub fn rules(&self) -> Rules {
+        Rules::default()
+            .covering(self.covers_board)
+            .without_zigzags(self.no_zigzag)
+    }
+
+    pub fn jobs(&self) -> usize {
+        let wanted = self
+            .jobs
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
+        self.untimed().budget().threads(wanted.min(MOST_JOBS))
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    /// A solver for one of `puzzles` that are worked on side by side.
+    pub fn solver(&self, puzzles: usize) -> Solver {
+        let solver = self
+            .untimed()
+            .seed(self.seed())
+            .threads(self.jobs() / puzzles.max(1));
+        let solver = std::env::current_exe()
+            .into_iter()
+            .fold(solver, Solver::helper);
+        watched(self.timeout.into_iter().fold(solver, Solver::timeout))
+    }
+
+    /// The limits of a step that serves all puzzles, such as finding them in a file, with this much `time` left for it.
+    pub fn shared_step(&self, time: Option<Duration>) -> Budget {
+        time.map(|time| time.max(SHARED_STEP))
+            .into_iter()
+            .fold(self.untimed(), Solver::timeout)
+            .budget()
+    }
+
+    fn untimed(&self) -> Solver {
+        Solver::new(self.rules()).max_memory(self.max_memory.unwrap_or(DEFAULT_MEMORY))
+    }
+}
+
+/// What to list, in place of one solution.
+#[derive(Args, Clone, Default, PartialEq)]
+#[command(next_help_heading = "Listing")]
+pub(crate) struct Mode {
+    /// Every solution
+    #[arg(long = "all_solutions", alias = "all-solutions")]
+    all_solutions: bool,
+    /// Every path of one colour
+    #[arg(
+        long = "one_color",
+        alias = "one-color",
+        value_name = "LABEL",
+        allow_hyphen_values = true
+    )]
+    #[arg(conflicts_with_all = ["all_solutions", "all_paths", "covers_board"])]
+    one_color: Option<String>,
+    /// Every path of each colour
+    #[arg(long = "all_paths", alias = "all-paths", conflicts_with_all = ["all_solutions", "covers_board"])]
+    all_paths: bool,
+}
+
+impl Mode {
+    pub fn is_listing(&self) -> bool {
+        *self != Self::default()
+    }
+
+    pub fn lists_paths(&self) -> bool {
+        self.is_listing() && !self.all_solutions
+    }
+
+    pub fn question(&self, board: &Board) -> Result<Question, Failure> {
+        let of_one = color(board, self.one_color.as_deref())?.map(Question::Paths);
+        let of_all = self
+            .all_paths
+            .then_some(Question::AllPaths)
+            .or(self.all_solutions.then_some(Question::AllSolutions));
+        Ok(of_one.or(of_all).unwrap_or_default())
+    }
+}
+
+/// The colour that `--one_color` names.
+pub(crate) fn color(board: &Board, label: Option<&str>) -> Result<Option<Color>, Failure> {
+    let unknown = |label| {
+        let known = itertools::join(board.colors().take(30).map(|color| board.label(color)), " ");
+        Failure::usage(format!(
+            "the board has no colour {label:?}; its colours are {known}"
+        ))
+    };
+    label
+        .map(|label| board.color(label).ok_or_else(|| unknown(label)))
+        .transpose()
+}
+
+/// How answers are shown.
+#[derive(Args, Clone, Default, PartialEq)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct Look {
+    /// art (default), grid, json, box, svg or png
+    #[arg(long, short, hide_possible_values = true)]
+    pub format: Option<Format>,
+    /// Write to a file, in the format of its extension; {} in it numbers pictures
+    #[arg(long, short, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Colour art and box: auto (on a terminal), always or never
+    #[arg(
+        long,
+        alias = "colour",
+        value_name = "WHEN",
+        default_value_t,
+        hide_possible_values = true,
+        hide_default_value = true
+    )]
+    pub color: ColorChoice,
+}
+
+/// Which reduction, and in what form.
+#[derive(Args, Clone, Default, PartialEq)]
+#[command(next_help_heading = "Reduction")]
+pub(crate) struct Reduction {
+    /// The reduction and its file format
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<Target>,
+    /// DIMACS: how colours are written [default: binary]
+    #[arg(long, value_name = "CODE")]
+    pub colors: Option<ColorCode>,
+    /// DIMACS: leave out the clauses against detached loops
+    #[arg(long = "allow_loops", alias = "allow-loops")]
+    pub allow_loops: bool,
+    /// DIMACS: forbid U-turns; much faster, but it can lose solutions
+    #[arg(long)]
+    pub tight: bool,
+    /// DLX: what an option is [default: by size]
+    #[arg(long, value_name = "KIND", conflicts_with_all = ["colors", "allow_loops", "tight"])]
+    pub matrix: Option<MatrixKind>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Target {
+    /// CNF for SAT solvers and model counters
+    #[value(alias = "cnf")]
+    Dimacs,
+    /// Exact cover in Knuth's DLX1 format
+    Dlx,
+}
+
+impl Reduction {
+    pub fn export(&self) -> Result<Export, Failure> {
+        let mut form = CnfForm::default();
+        (form.colors, form.allow_loops, form.tight) = (
+            self.colors.unwrap_or_default(),
+            self.allow_loops,
+            self.tight,
+        );
+        match (self.to, self.matrix) {
+            (Some(Target::Dimacs), Some(_)) => Err(Failure::usage("--matrix goes with --to dlx")),
+            (Some(Target::Dlx), _) if form != CnfForm::default() => Err(Failure::usage(
+                "--colors, --allow_loops and --tight go with --to dimacs",
+            )),
+            (Some(Target::Dlx), _) | (None, Some(_)) => Ok(Export::Dlx(self.matrix)),
+            _ => Ok(Export::Dimacs(form)),
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let value = text
+        .parse::<f64>()
+        .ok()
+        .filter(|&value| value > 0.0)
+        .ok_or("expected a number of seconds above 0")?;
+    Ok(Duration::try_from_secs_f64(value).unwrap_or(Duration::MAX))
+}
+
+/// A bare number counts mebibytes.
+fn bytes(text: &str) -> Result<u64, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_lowercase().as_str() {
+        "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "" | "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        "t" | "tb" | "tib" => 40,
+        _ => return Err("expected a size such as 512M or 8G".to_owned()),
+    };
+    let value = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|&value| value > 0.0)
+        .ok_or("expected a size above 0, such as 512M")?;
+    Ok((value * (1u64 << shift) as f64) as u64)
+}

@@ -1,0 +1,347 @@
+//! Works through puzzles on several threads, and streams their output in the order of the input.
+//!
+//! The earliest unfinished puzzle writes straight through. Later ones hold their output, up to a
+//! limit, until their turn.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock};
+use std::thread;
+use std::time::Duration;
+
+use flowsat::{Board, Solution, Undecided};
+
+use crate::args::Shared;
+use crate::output::Destination;
+use crate::output::note;
+use crate::progress::Meter;
+use crate::status::{Done, Failure, Status};
+
+/// Output reaches the reader within this time, and otherwise in blocks of this size.
+const TICK: Duration = Duration::from_millis(40);
+const BLOCK: usize = 1 << 16;
+
+/// The most output that may wait for its turn, unless memory is short.
+const MOST_HELD: u64 = 64 << 20;
+
+pub(crate) enum Item {
+    Text(Vec<u8>),
+    /// Text that a blank line parts from whatever came before.
+    Block(Vec<u8>),
+    /// A line for standard error.
+    Note(String),
+    Picture(Picture),
+}
+
+pub(crate) enum Picture {
+    /// For a file of its own.
+    Drawn(Vec<u8>),
+    /// For the contact sheet.
+    Undrawn(Board, Option<Solution>),
+}
+
+impl Item {
+    fn size(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(bytes) | Self::Block(bytes) | Self::Picture(Picture::Drawn(bytes)) => {
+                    bytes.len()
+                }
+                Self::Note(line) => line.len(),
+                Self::Picture(Picture::Undrawn(board, _)) => 20 * cell_count(board),
+            }
+    }
+}
+
+pub(crate) fn cell_count(board: &Board) -> usize {
+    board.width() as usize * board.height() as usize
+}
+
+/// Takes each picture, in order.
+pub(crate) type Gallery<'a> = dyn FnMut(Picture) -> Result<(), Failure> + Send + 'a;
+
+struct Stream<'a> {
+    destination: &'a mut Destination,
+    gallery: &'a mut Gallery<'a>,
+    buffer: Vec<u8>,
+    has_written: bool,
+    /// The puzzle whose turn it is.
+    head: usize,
+    /// The output of later puzzles, and whether each is finished.
+    held: BTreeMap<usize, (Vec<Item>, bool)>,
+    held_bytes: usize,
+    meter: Meter,
+    status: Status,
+    failure: Option<Failure>,
+}
+
+impl Stream<'_> {
+    fn emit(&mut self, item: Item) {
+        if matches!(item, Item::Block(_)) && self.has_written {
+            self.buffer.push(b'\n');
+        }
+        match item {
+            Item::Text(bytes) | Item::Block(bytes) => {
+                self.buffer.extend(bytes);
+                self.has_written = true;
+            }
+            Item::Note(line) => {
+                self.flush();
+                self.meter.suspend(|| note(&line));
+            }
+            Item::Picture(picture) if self.failure.is_none() => {
+                self.failure = (self.gallery)(picture).err()
+            }
+            Item::Picture(..) => {}
+        }
+        if self.buffer.len() >= BLOCK {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if !self.buffer.is_empty() && self.failure.is_none() {
+            let result = self.meter.suspend(|| {
+                self.destination
+                    .write_all(&self.buffer)
+                    .and_then(|()| self.destination.flush())
+            });
+            self.failure = result
+                .err()
+                .map(|error| Failure::from(error).about("cannot write the output"));
+        }
+        self.buffer.clear();
+    }
+
+    /// Gives the turn to the next unfinished puzzle.
+    fn advance(&mut self) {
+        self.head += 1;
+        while let Some((items, is_finished)) = self.held.remove(&self.head) {
+            for item in items {
+                self.held_bytes -= item.size();
+                self.emit(item);
+            }
+            self.head += usize::from(is_finished);
+        }
+    }
+}
+
+struct Batch<'a> {
+    stream: Mutex<Stream<'a>>,
+    /// Wakes those who wait for room.
+    changed: Condvar,
+    waiting: AtomicUsize,
+    is_broken: AtomicBool,
+    most_held: usize,
+    /// Shared by the puzzles in progress, if there can be several, and taken whole by one that must run alone.
+    floor: Option<RwLock<()>>,
+    wanting_the_floor: AtomicUsize,
+}
+
+impl<'a> Batch<'a> {
+    fn lock(&self) -> MutexGuard<'_, Stream<'a>> {
+        self.stream.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One puzzle's part of the output.
+pub(crate) struct Page<'a, 'b> {
+    batch: &'a Batch<'b>,
+    pub index: usize,
+    has_output: AtomicBool,
+}
+
+impl Page<'_, '_> {
+    pub fn push(&self, item: Item) {
+        self.has_output
+            .fetch_or(!matches!(item, Item::Note(_)), Relaxed);
+        let mut stream = self.batch.lock();
+        // To wait here would keep the floor from a puzzle whose turn must come first.
+        while stream.head != self.index
+            && stream.held_bytes > self.batch.most_held
+            && self.batch.wanting_the_floor.load(Relaxed) == 0
+        {
+            self.batch.waiting.fetch_add(1, Relaxed);
+            stream = self
+                .batch
+                .changed
+                .wait(stream)
+                .unwrap_or_else(PoisonError::into_inner);
+            self.batch.waiting.fetch_sub(1, Relaxed);
+        }
+        if stream.head == self.index {
+            stream.emit(item);
+        } else {
+            stream.held_bytes += item.size();
+            stream.held.entry(self.index).or_default().0.push(item);
+        }
+        self.batch
+            .is_broken
+            .fetch_or(stream.failure.is_some(), Relaxed);
+    }
+
+    pub fn line(&self, line: impl std::fmt::Display) {
+        self.push(Item::Text(format!("{line}\n").into_bytes()));
+    }
+
+    /// Whether the output has failed, so that further work is wasted.
+    pub fn is_broken(&self) -> bool {
+        self.batch.is_broken.load(Relaxed)
+    }
+
+    /// Puzzles share the process's memory. One that runs out of it beside others, before it has
+    /// shown anything, is done again alone, so that more threads never decide less.
+    pub fn with_enough_memory<T>(
+        &self,
+        work: impl Fn() -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let Some(floor) = &self.batch.floor else {
+            return work();
+        };
+        let beside_others = floor.read();
+        let result = work();
+        drop(beside_others);
+        if self.has_output.load(Relaxed)
+            || !matches!(
+                result,
+                Err(Failure {
+                    limit: Some(Undecided::Memory),
+                    ..
+                })
+            )
+        {
+            return result;
+        }
+        let stream = self.batch.lock();
+        self.batch.wanting_the_floor.fetch_add(1, Relaxed);
+        self.batch.changed.notify_all();
+        drop(stream);
+        let alone = floor.write();
+        let result = work();
+        drop(alone);
+        self.batch.wanting_the_floor.fetch_sub(1, Relaxed);
+        result
+    }
+}
+
+impl Drop for Page<'_, '_> {
+    fn drop(&mut self) {
+        let mut stream = self.batch.lock();
+        if stream.head == self.index {
+            stream.advance();
+        } else {
+            stream.held.entry(self.index).or_default().1 = true;
+        }
+        if self.batch.waiting.load(Relaxed) > 0 {
+            self.batch.changed.notify_all();
+        }
+    }
+}
+
+/// How many puzzles there are, how many threads work on them, and in how much memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    puzzles: usize,
+    jobs: usize,
+    memory: u64,
+}
+
+impl Size {
+    pub fn side_by_side(puzzles: usize, options: &Shared) -> Self {
+        Self {
+            jobs: options.jobs().min(puzzles),
+            ..Self::one_by_one(puzzles, options)
+        }
+    }
+
+    pub fn one_by_one(puzzles: usize, options: &Shared) -> Self {
+        Self {
+            puzzles,
+            jobs: 1,
+            memory: options.shared_step(None).memory(),
+        }
+    }
+}
+
+/// Calls `job` for each of the puzzles, and returns the highest status.
+/// A job's failure is reported, and does not stop the others.
+pub(crate) fn run<'a>(
+    Size {
+        puzzles: count,
+        jobs,
+        memory,
+    }: Size,
+    destination: &'a mut Destination,
+    gallery: &'a mut Gallery<'a>,
+    job: impl Fn(&Page) -> Done + Sync,
+) -> Done {
+    let (buffer, held) = (Vec::with_capacity(2 * BLOCK), BTreeMap::new());
+    let stream = Stream {
+        destination,
+        gallery,
+        buffer,
+        has_written: false,
+        head: 0,
+        held,
+        held_bytes: 0,
+        meter: Meter::new(count),
+        status: Status::Yes,
+        failure: None,
+    };
+    let batch = Batch {
+        stream: Mutex::new(stream),
+        changed: Condvar::new(),
+        waiting: AtomicUsize::new(0),
+        is_broken: AtomicBool::new(false),
+        most_held: MOST_HELD.min(memory / 8) as usize,
+        floor: (jobs > 1).then(RwLock::default),
+        wanting_the_floor: AtomicUsize::new(0),
+    };
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut worst = Status::Yes;
+        while let Some(index) = Some(next.fetch_add(1, Relaxed))
+            .filter(|&index| index < count && !batch.is_broken.load(Relaxed))
+        {
+            let page = Page {
+                batch: &batch,
+                index,
+                has_output: AtomicBool::new(false),
+            };
+            worst = worst.max(job(&page).unwrap_or_else(|failure| {
+                page.push(Item::Note(format!("flowsat: {}", failure.message)));
+                failure.status
+            }));
+        }
+        let mut stream = batch.lock();
+        stream.status = stream.status.max(worst);
+    };
+    thread::scope(|scope| {
+        let (_alive, ended) = std::sync::mpsc::channel::<()>();
+        let (batch, next) = (&batch, &next);
+        // Without these threads the work is only slower, so it is no matter if they cannot start.
+        let _ = thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(TICK) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+                let mut stream = batch.lock();
+                stream.flush();
+                stream
+                    .meter
+                    .update(next.load(Relaxed).saturating_sub(jobs).min(count));
+            }
+        });
+        thread::scope(|workers| {
+            (1..jobs).for_each(|_| drop(thread::Builder::new().spawn_scoped(workers, work)));
+            work();
+        });
+    });
+    let mut stream = batch.lock();
+    stream.meter.clear();
+    stream.flush();
+    stream.failure.take().map_or(Ok(stream.status), Err)
+}
+
+/// Runs a batch that makes no pictures, on standard output.
+pub(crate) fn run_plain(size: Size, job: impl Fn(&Page) -> Done + Sync) -> Done {
+    run(size, &mut Destination::Stdout, &mut |_| Ok(()), job)
+}

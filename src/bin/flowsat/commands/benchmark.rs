@@ -1,0 +1,386 @@
+//! `flowsat compare --peer`: whole files, each program in a process of its own, taking turns.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use flowsat::{
+    Board, BoardBuilder, Cell, Engine, Program, ProgramError, PuzzleFormat, Question, Solver,
+    Tiling, Timing, Transcript,
+};
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::args::Shared;
+use crate::batch::cell_count;
+use crate::exit::clear_up_on_signals;
+use crate::input;
+use crate::input::Puzzles;
+use crate::output::print;
+use crate::status::{Done, Failure, Status};
+use crate::table::rounded;
+use crate::table::{Table, TableFormat};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Orientation {
+    /// As in the file
+    Given,
+    /// Left to right
+    Mirrored,
+    /// Top to bottom
+    Flipped,
+    /// A quarter turn clockwise
+    Rotated,
+}
+
+impl Orientation {
+    fn apply(self, board: Board) -> Result<Board, Failure> {
+        let (width, height, whole) = (board.width(), board.height(), BoardBuilder::from(&board));
+        let turned = match self {
+            Self::Given => return Ok(board),
+            _ if board.tiling() == Tiling::Hex => {
+                return Err(Failure::usage(
+                    "boards of hexagons can be timed only as given",
+                ));
+            }
+            Self::Mirrored => whole.moved(width, height, |cell| {
+                Cell::new(cell.row, width - 1 - cell.column)
+            }),
+            Self::Flipped => whole.moved(width, height, |cell| {
+                Cell::new(height - 1 - cell.row, cell.column)
+            }),
+            Self::Rotated => whole.moved(height, width, |cell| {
+                Cell::new(cell.column, height - 1 - cell.row)
+            }),
+        };
+        turned.build().map_err(Failure::usage)
+    }
+}
+
+pub(super) struct Benchmark<'a> {
+    pub shared: &'a Shared,
+    pub engines: &'a [Engine],
+    pub peers: &'a [Program],
+    pub runs: usize,
+    pub orientations: &'a [Orientation],
+}
+
+/// One program's runs on one file.
+struct Entry {
+    /// None for a peer.
+    engine: Option<Engine>,
+    program: Program,
+    /// The time and the peak memory of each timed run.
+    runs: Vec<(Duration, u64)>,
+    /// Why it has no time.
+    trouble: Option<(Status, String)>,
+}
+
+impl Entry {
+    fn name(&self) -> String {
+        self.engine.map_or_else(
+            || self.program.to_string(),
+            |engine| format!("flowsat {engine}"),
+        )
+    }
+
+    /// The fastest, the median and the slowest time.
+    fn seconds(&self) -> Option<[f64; 3]> {
+        let times = self
+            .runs
+            .iter()
+            .map(|(time, _)| time.as_secs_f64())
+            .sorted_by(f64::total_cmp)
+            .collect_vec();
+        let last = times
+            .len()
+            .checked_sub(1)
+            .filter(|_| self.trouble.is_none())?;
+        Some([
+            times[0],
+            (times[last / 2] + times[last.div_ceil(2)]) / 2.0,
+            times[last],
+        ])
+    }
+}
+
+impl Benchmark<'_> {
+    pub fn run(&self, files: &[PathBuf], format: TableFormat) -> Done {
+        clear_up_on_signals();
+        let suite_width = files
+            .iter()
+            .map(|path| short_name(path).chars().count())
+            .max()
+            .unwrap_or(0);
+        let program_width = self
+            .peers
+            .iter()
+            .map(|peer| peer.to_string().chars().count())
+            .fold(17, usize::max);
+        let columns = [
+            ("suite", suite_width.max(14)),
+            ("orientation", 0),
+            ("program", program_width),
+            ("median s", 0),
+            ("min s", 8),
+            ("max s", 8),
+        ];
+        let more = [
+            ("peak MB", 0),
+            ("ratio", 7),
+            ("us per cell", 0),
+            ("slowest board", 0),
+            ("slowest s", 0),
+            ("result", 9),
+        ];
+        let table = Table {
+            format,
+            columns: [columns, more].concat(),
+        };
+        print(&table.header())?;
+        let (mut worst, mut ratios) = (Status::Yes, Vec::new());
+        for path in files {
+            let puzzles = Puzzles::read(std::slice::from_ref(path), self.shared);
+            for &orientation in self.orientations {
+                let boards: Vec<Board> = (0..puzzles.len())
+                    .map(|index| orientation.apply(puzzles.board(index, &self.solver().budget())?))
+                    .try_collect()?;
+                let file = if orientation == Orientation::Given && path.is_file() {
+                    input::bytes(path, self.shared)?
+                } else {
+                    boards
+                        .iter()
+                        .map(|board| board.to_text(PuzzleFormat::Native))
+                        .collect::<Result<String, _>>()?
+                        .into_bytes()
+                };
+                let entries = self.measure(&file)?;
+                let peers = entries.iter().filter(|entry| entry.engine.is_none());
+                let baseline = peers
+                    .filter_map(|peer| Some(peer.seconds()?[1]))
+                    .min_by(f64::total_cmp);
+                for entry in &entries {
+                    let ratio = entry
+                        .seconds()
+                        .zip(baseline)
+                        .map(|(seconds, baseline)| seconds[1] / baseline);
+                    ratios.extend(entry.engine.and(ratio).map(|ratio| (entry.name(), ratio)));
+                    worst = worst.max(
+                        entry
+                            .trouble
+                            .as_ref()
+                            .map_or(Status::Yes, |trouble| trouble.0),
+                    );
+                    let title = orientation
+                        .to_possible_value()
+                        .map(|value| value.get_name().to_owned());
+                    print(
+                        &table.row(
+                            &[
+                                vec![short_name(path).into(), title.into()],
+                                self.cells(entry, ratio, &boards),
+                            ]
+                            .concat(),
+                        ),
+                    )?;
+                }
+            }
+        }
+        for (name, ratios) in ratios
+            .into_iter()
+            .into_group_map()
+            .into_iter()
+            .sorted_by(|a, b| a.0.cmp(&b.0))
+        {
+            let mut cells = vec![Value::Null; table.columns.len()];
+            let mean =
+                (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+            (cells[0], cells[2], cells[7]) = ("geometric mean".into(), name.into(), rounded(mean));
+            print(&table.row(&cells))?;
+        }
+        Ok(worst)
+    }
+
+    fn cells(&self, entry: &Entry, ratio: Option<f64>, boards: &[Board]) -> Vec<Value> {
+        let seconds = |rank: usize| entry.seconds().map(|seconds| seconds[rank]);
+        let megabytes = entry
+            .runs
+            .iter()
+            .map(|&(_, bytes)| bytes)
+            .max()
+            .map(|bytes| bytes as f64 / 1e6);
+        let per_cell = seconds(1)
+            .map(|median| median * 1e6 / boards.iter().map(cell_count).sum::<usize>() as f64);
+        let (slowest, its_seconds) = entry
+            .engine
+            .filter(|_| entry.trouble.is_none())
+            .and_then(|engine| self.slowest(engine, boards))
+            .unzip();
+        let result = match &entry.trouble {
+            Some((_, trouble)) => trouble,
+            None if entry.engine.is_some() => "validated",
+            None => "finished",
+        };
+        let figures = [
+            seconds(1),
+            seconds(0),
+            seconds(2),
+            megabytes,
+            ratio,
+            per_cell,
+        ]
+        .map(|figure| figure.map_or(Value::Null, rounded));
+        itertools::chain!(
+            [entry.name().into()],
+            figures,
+            [
+                slowest.into(),
+                its_seconds.map(rounded).into(),
+                result.into()
+            ]
+        )
+        .collect()
+    }
+
+    fn solver(&self) -> Solver {
+        self.shared.solver(1).threads(1)
+    }
+
+    /// The number of the board that takes longest on one thread, and its time.
+    fn slowest(&self, engine: Engine, boards: &[Board]) -> Option<(usize, f64)> {
+        let solver = self.solver().engine(engine);
+        let time = |board| {
+            let started = Instant::now();
+            solver.solve(board).map(|_| started.elapsed().as_secs_f64())
+        };
+        (1..)
+            .zip(boards)
+            .filter_map(|(number, board)| Some((number, time(board).ok()?)))
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// One warm-up and then the timed runs, with the programs taking turns so that drift hits all alike.
+    fn measure(&self, file: &[u8]) -> Result<Vec<Entry>, Failure> {
+        let own = std::env::current_exe()?;
+        let flowsat = |&engine: &Engine| {
+            let (jobs, seed) = (
+                self.shared.jobs().to_string(),
+                self.shared.seed().to_string(),
+            );
+            let memory = format!("{}b", self.solver().budget().memory());
+            let options = [
+                "{}",
+                "--format",
+                "grid",
+                "--engine",
+                engine.name(),
+                "--jobs",
+                &jobs,
+                "--seed",
+                &seed,
+                "--max-memory",
+                &memory,
+            ];
+            (
+                Some(engine),
+                Program::new(
+                    &own,
+                    options
+                        .into_iter()
+                        .chain(self.shared.rules().flags().map(|flag| flag as &str)),
+                ),
+            )
+        };
+        let programs = self
+            .engines
+            .iter()
+            .map(flowsat)
+            .chain(self.peers.iter().map(|peer| (None, peer.clone())));
+        let mut entries = programs
+            .map(|(engine, program)| Entry {
+                engine,
+                program,
+                runs: Vec::new(),
+                trouble: None,
+            })
+            .collect_vec();
+        let mut outputs = Vec::new();
+        for round in 0..=self.runs {
+            for (index, entry) in entries
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, entry)| entry.trouble.is_none())
+            {
+                let budget = self
+                    .solver()
+                    .timeout(self.shared.timeout.unwrap_or(DEFAULT_TIMEOUT))
+                    .budget();
+                match entry.program.time(file, &budget) {
+                    Ok(Timing {
+                        elapsed,
+                        peak_bytes,
+                        output,
+                        ..
+                    }) => {
+                        entry
+                            .runs
+                            .extend((round > 0).then_some((elapsed, peak_bytes)));
+                        let answer = (index, output);
+                        outputs.extend(
+                            (entry.engine.is_some() && !outputs.contains(&answer))
+                                .then_some(answer),
+                        );
+                    }
+                    Err(ProgramError::CannotRun(error)) => {
+                        return Err(Failure::usage(format!(
+                            "cannot run {}: {error}",
+                            entry.name()
+                        )));
+                    }
+                    Err(ProgramError::CutOff(_)) => {
+                        entry.trouble = Some((Status::Undecided, "cut off".to_owned()))
+                    }
+                    Err(failed) => entry.trouble = Some((Status::Undecided, failed.to_string())),
+                }
+            }
+        }
+        for (index, output) in outputs {
+            if let Some(fault) = self.first_fault(file, &output)? {
+                entries[index].trouble = Some((Status::Disagreement, fault));
+            }
+        }
+        Ok(entries)
+    }
+
+    fn first_fault(&self, file: &[u8], output: &[u8]) -> Result<Option<String>, Failure> {
+        let (puzzles, solver) = (
+            Puzzles::of(
+                [(String::new(), Ok(file.to_vec()))].into_iter(),
+                self.shared,
+            ),
+            self.solver(),
+        );
+        let mut output =
+            Transcript::read_within(output, &solver.budget())?.of_boards(puzzles.len());
+        for index in 0..puzzles.len() {
+            let board = puzzles.board(index, &solver.budget())?;
+            if let Some(finding) = solver
+                .verify(&board, Question::OneSolution, &mut output)?
+                .findings
+                .first()
+            {
+                return Ok(Some(format!("wrong on board {}: {finding}", index + 1)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn short_name(path: &Path) -> String {
+    path.file_name().map_or_else(
+        || input::name_of(path),
+        |name| name.to_string_lossy().into_owned(),
+    )
+}

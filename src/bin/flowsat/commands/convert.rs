@@ -1,0 +1,119 @@
+//! `flowsat convert`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use flowsat::{Closing, Ending, Format, PuzzleFormat};
+
+use crate::args::{Look, Shared};
+use crate::batch;
+use crate::batch::cell_count;
+use crate::batch::{Item, Size};
+use crate::input::Puzzles;
+use crate::output::Destination;
+use crate::output::protect_inputs;
+use crate::printer::Work;
+use crate::status::{Done, Failure, Status};
+
+/// The memory for each cell that writing a puzzle may take.
+const WRITING_BYTES: usize = 32;
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  flowsat convert levels.txt --to native\n  flowsat convert board.txt --to png -o unsolved.png"
+)]
+pub(crate) struct Convert {
+    /// Puzzle files or puzz.link URLs; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// plain, sized, native, levels, puzzlink or contest; or art, box, svg or png to draw it unsolved
+    #[arg(long, value_name = "FORMAT", value_parser = target)]
+    to: Target,
+    /// Write to a file, and only if every puzzle can be converted
+    #[arg(long, short, value_name = "PATH")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Puzzle(PuzzleFormat),
+    Drawing(Format),
+}
+
+fn target(text: &str) -> Result<Target, String> {
+    let drawing = Format::from_str(text, true)
+        .ok()
+        .filter(|&format| format != Format::Json)
+        .map(Target::Drawing);
+    let known = PuzzleFormat::from_str(text, true)
+        .ok()
+        .map(Target::Puzzle)
+        .or(drawing);
+    known.ok_or_else(|| {
+        "expected plain, sized, native, levels, puzzlink, contest, art, box, svg or png".to_owned()
+    })
+}
+
+impl Convert {
+    pub fn run(&self, shared: &Shared) -> Done {
+        let puzzles = Puzzles::read(&self.files, shared);
+        match self.to {
+            Target::Puzzle(format) => self.write(&puzzles, format, shared),
+            Target::Drawing(format) => {
+                let look = Look {
+                    format: Some(format),
+                    output: self.output.clone(),
+                    ..Look::default()
+                };
+                look.present(
+                    &Work {
+                        puzzles: &puzzles,
+                        inputs: &self.files,
+                        shared,
+                        solver: &shared.solver(1),
+                    },
+                    |printer| {
+                        printer
+                            .draw(None)
+                            .map(|()| printer.close(&Closing::new(1, Ending::Complete)))
+                    },
+                )
+            }
+        }
+    }
+
+    fn write(&self, puzzles: &Puzzles, format: PuzzleFormat, shared: &Shared) -> Done {
+        if format == PuzzleFormat::Plain && puzzles.len() > 1 {
+            return Err(Failure::usage(
+                "plain grids cannot always be told apart in one file; use --to sized",
+            ));
+        }
+        protect_inputs(self.output.as_deref(), &self.files)?;
+        let mut destination = Destination::open(self.output.as_deref())?;
+        let (solver, size) = (shared.solver(1), Size::one_by_one(puzzles.len(), shared));
+        let status = batch::run(size, &mut destination, &mut |_| Ok(()), |page| {
+            let advise = |error| {
+                Failure::usage(format!("{error}; --to native holds every board"))
+                    .about(puzzles.name(page.index))
+            };
+            let budget = solver.budget();
+            let board = puzzles.board(page.index, &budget)?;
+            budget.reserve(cell_count(&board) * WRITING_BYTES)?;
+            let text = board.to_text(format).map_err(advise)?.into_bytes();
+            page.push(
+                if matches!(format, PuzzleFormat::Levels | PuzzleFormat::Puzzlink) {
+                    Item::Text(text)
+                } else {
+                    Item::Block(text)
+                },
+            );
+            Ok(Status::Yes)
+        })?;
+        if status == Status::Yes {
+            destination.commit()?
+        } else {
+            destination.abandon()
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,136 @@
+//! `flowsat hint`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use flowsat::Hint as Advice;
+use flowsat::{Closing, Ending, Play};
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::args::{Look, Shared};
+use crate::input::Puzzles;
+use crate::input::name_of;
+use crate::printer::Work;
+use crate::status::{Done, Failure, Status};
+use crate::{args, input};
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  flowsat hint board.txt --covers_board --one_color B\n  flowsat hint board.txt --covers_board --played so-far.txt"
+)]
+pub(crate) struct Hint {
+    /// The puzzle; - is standard input
+    file: PathBuf,
+    /// The paths drawn so far, as a grid with their labels filled in, or as art, box or JSON
+    #[arg(long, value_name = "PATH")]
+    played: Option<PathBuf>,
+    /// Reveal this colour's path [default: the shortest one left]
+    #[arg(
+        long = "one_color",
+        alias = "one-color",
+        value_name = "LABEL",
+        allow_hyphen_values = true
+    )]
+    one_color: Option<String>,
+    #[command(flatten)]
+    look: Look,
+}
+
+/// What the closing line of JSON adds.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Details<'a> {
+    CanBeCompleted {
+        revealed: Option<&'a str>,
+    },
+    TakeBack {
+        take_back: Vec<&'a str>,
+    },
+    Illegal {
+        take_back: Vec<&'a str>,
+        faults: Vec<String>,
+    },
+}
+
+impl Hint {
+    pub fn run(&self, shared: &Shared) -> Done {
+        let inputs = &itertools::chain([&self.file], &self.played)
+            .cloned()
+            .collect_vec();
+        let puzzles = &Puzzles::read(&inputs[..1], shared);
+        let solver = &shared.solver(puzzles.len());
+        let played = self
+            .played
+            .as_deref()
+            .map(|path| read_played(path, puzzles, shared))
+            .transpose()?
+            .unwrap_or_default();
+        self.look.present(
+            &Work {
+                puzzles,
+                inputs,
+                shared,
+                solver,
+            },
+            |printer| {
+                let board = printer.board;
+                let hint = printer.solver.hint(
+                    board,
+                    &played,
+                    args::color(board, self.one_color.as_deref())?,
+                )?;
+                let (shown, details) = match &hint {
+                    Advice::Reveal { shown, color, .. } => (
+                        Some(shown),
+                        Details::CanBeCompleted {
+                            revealed: Some(board.label(*color)),
+                        },
+                    ),
+                    Advice::Solved(solution) => {
+                        (Some(solution), Details::CanBeCompleted { revealed: None })
+                    }
+                    Advice::TakeBack(colors) => (
+                        None,
+                        Details::TakeBack {
+                            take_back: colors.iter().map(|&color| board.label(color)).collect(),
+                        },
+                    ),
+                    Advice::Illegal(faults) => {
+                        let take_back = faults
+                            .iter()
+                            .filter_map(|fault| fault.label.as_deref())
+                            .unique()
+                            .collect();
+                        (
+                            None,
+                            Details::Illegal {
+                                take_back,
+                                faults: faults.iter().map(ToString::to_string).collect(),
+                            },
+                        )
+                    }
+                    _ => return Ok(printer.close(&Closing::new(0, Ending::Complete))),
+                };
+                shown
+                    .into_iter()
+                    .try_for_each(|shown| printer.draw(Some(shown)))?;
+                let line = self.played.is_some().then(|| hint.line(board));
+                printer.close_with(
+                    &Closing::new(shown.is_some().into(), Ending::Complete),
+                    line,
+                    &details,
+                );
+                Ok(Status::answer(shown.is_some()))
+            },
+        )
+    }
+}
+
+fn read_played(path: &Path, puzzles: &Puzzles, shared: &Shared) -> Result<Play, Failure> {
+    puzzles.require_one("--played")?;
+    let text = input::bytes(path, shared)?;
+    let budget = shared.shared_step(shared.timeout);
+    Play::read_within(&puzzles.board(0, &budget)?, &text, &budget)
+        .map_err(|error| Failure::from(error).about(name_of(path)))
+}

@@ -1,0 +1,121 @@
+//! `flowsat unique`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use flowsat::{Board, Cell, Closing, Ending, Engine, SolveError, Uniqueness};
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::args::{Look, Shared};
+use crate::input::Puzzles;
+use crate::printer::with_stats;
+use crate::printer::{Printer, Work};
+use crate::status::{Done, Status};
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  flowsat unique board.txt --covers_board --no_zigzag")]
+pub(crate) struct Unique {
+    /// Puzzle files; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    look: Look,
+}
+
+/// What the closing line of JSON adds.
+#[derive(Serialize)]
+struct Details {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    differences: Option<Vec<Cell>>,
+    unique: bool,
+    /// None if it is not decided.
+    connects_without_cover: Option<bool>,
+}
+
+impl Unique {
+    pub fn run(&self, shared: &Shared) -> Done {
+        let puzzles = &Puzzles::read(&self.files, shared);
+        let solver = &shared.solver(puzzles.len());
+        self.look.present(
+            &Work {
+                puzzles,
+                inputs: &self.files,
+                shared,
+                solver,
+            },
+            |printer| {
+                let Printer {
+                    page,
+                    board,
+                    solver,
+                    ..
+                } = *printer;
+                let verdict =
+                    with_stats(page, shared, (Engine::default().name(), solver), |solver| {
+                        solver.uniqueness(board)
+                    })?;
+                let (closing, differences) = match &verdict {
+                    Uniqueness::Unsolvable => (Closing::new(0, Ending::Complete), None),
+                    Uniqueness::Unique(_) => (Closing::new(1, Ending::Complete), None),
+                    Uniqueness::Several(one, other) => {
+                        [one, other]
+                            .into_iter()
+                            .try_for_each(|solution| printer.draw(Some(solution)))?;
+                        (
+                            Closing::new(2, Ending::Stopped),
+                            Some(one.differences(other)),
+                        )
+                    }
+                };
+                let is_marked = differences
+                    .as_ref()
+                    .is_some_and(|cells| printer.diagram(map_of(board, cells)));
+                let connects_without_cover =
+                    match solver.connects_without_cover(board, Some(&verdict)) {
+                        Err(SolveError::Undecided(_)) => None,
+                        answer => Some(answer?),
+                    };
+                let words = connects_without_cover
+                    .map_or("not decided", |can| if can { "yes" } else { "no" });
+                let marked = if is_marked { ", marked *" } else { "" };
+                let text = format!(
+                    "{verdict}{marked}\nCan be connected without covering the board: {words}"
+                );
+                let unique = matches!(verdict, Uniqueness::Unique(_));
+                printer.close_with(
+                    &closing,
+                    Some(text),
+                    &Details {
+                        differences,
+                        unique,
+                        connects_without_cover,
+                    },
+                );
+                Ok(Status::answer(unique))
+            },
+        )
+    }
+}
+
+/// A grid with a star in each of the sorted `cells`, spaced as the board's own grid is.
+fn map_of(board: &Board, cells: &[Cell]) -> String {
+    let gap = if board
+        .colors()
+        .any(|color| board.label(color).chars().nth(1).is_some())
+    {
+        " "
+    } else {
+        ""
+    };
+    let mark = |row, column| {
+        if cells.binary_search(&Cell::new(row, column)).is_ok() {
+            '*'
+        } else {
+            '.'
+        }
+    };
+    (0..board.height())
+        .map(|row| (0..board.width()).map(|column| mark(row, column)).join(gap) + "\n")
+        .collect()
+}

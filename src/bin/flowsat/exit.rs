@@ -1,0 +1,86 @@
+//! Ends the run early, on a signal or a closed pipe, and leaves no program or unfinished file behind.
+
+use std::path::PathBuf;
+use std::sync::MutexGuard;
+use std::sync::{Mutex, PoisonError};
+
+use flowsat::Program;
+
+/// The files that are being written beside their places.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// While this is held, the run cannot end early.
+pub(crate) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn clear_up_and(exit: impl FnOnce()) {
+    let mut files = unfinished_files();
+    files
+        .drain(..)
+        .for_each(|file| drop(std::fs::remove_file(file)));
+    Program::stop_all_and(exit);
+}
+
+/// Ends the run because nobody reads the output any more.
+pub(crate) fn leave_quietly() {
+    clear_up_and(|| std::process::exit(0));
+}
+
+/// To be called before anything is made that a signal would leave behind. It costs a thread.
+pub(crate) fn clear_up_on_signals() {
+    #[cfg(unix)]
+    {
+        static INSTALLED: std::sync::Once = std::sync::Once::new();
+        INSTALLED.call_once(signals::install);
+    }
+}
+
+#[cfg(unix)]
+mod signals {
+    use std::process::Command;
+    use std::sync::mpsc;
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
+    use signal_hook::iterator::Signals;
+
+    pub(super) fn install() {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let mask = status
+            .lines()
+            .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        // `nohup` and a shell's background jobs work by ignoring signals, and those must stay ignored.
+        let is_ignored = |signal: i32| {
+            mask.map_or_else(|| survives(signal), |mask| mask >> (signal - 1) & 1 == 1)
+        };
+        let fatal: Vec<i32> = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ]
+            .into_iter()
+            .filter(|&signal| !is_ignored(signal))
+            .collect();
+        // The thread takes the signals over itself, so that they are never caught with nobody to act.
+        let (ready, is_ready) = mpsc::channel::<()>();
+        let watch = move || {
+            let Ok(mut signals) = Signals::new(fatal) else {
+                return;
+            };
+            drop(ready);
+            for signal in signals.forever() {
+                super::clear_up_and(|| {
+                    drop(signal_hook::low_level::emulate_default_handler(signal))
+                });
+            }
+        };
+        let _ = std::thread::Builder::new()
+            .spawn(watch)
+            .map(|_| is_ready.recv());
+    }
+
+    /// Without `/proc`, a shell tells: it inherits what is ignored.
+    fn survives(signal: i32) -> bool {
+        let script = format!("ulimit -c 0; kill -{signal} $$");
+        Command::new("sh")
+            .args(["-c", &script])
+            .output()
+            .is_ok_and(|shell| shell.status.success())
+    }
+}

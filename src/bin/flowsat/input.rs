@@ -1,0 +1,145 @@
+//! The puzzles and other files that the arguments name.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use flowsat::{Board, Budget, Collection};
+
+use crate::args::Shared;
+use crate::status::Failure;
+
+/// How much is read between two looks at the memory in use.
+const BLOCK: u64 = 1 << 20;
+
+pub(crate) fn name_of(path: &Path) -> String {
+    if path == Path::new("-") {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// The contents of a file, or of standard input for `-`. A puzz.link URL is its own contents.
+pub(crate) fn bytes(path: &Path, shared: &Shared) -> Result<Vec<u8>, Failure> {
+    if let Some(url) = path
+        .to_str()
+        .filter(|text| Collection::is_url(text) && !path.exists())
+    {
+        return Ok(url.into());
+    }
+    let cannot_read = |error| Failure::usage(format!("cannot read {}: {error}", name_of(path)));
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(cannot_read)?)
+    };
+    // The time that another program takes to write into a pipe is not flowsat's.
+    let (budget, mut source) = (
+        shared.shared_step(None),
+        source.take(Collection::MAX_BYTES as u64 + 1),
+    );
+    let mut bytes =
+        Vec::with_capacity(path.metadata().map_or(0, |data| data.len().min(BLOCK)) as usize + 1);
+    while source
+        .by_ref()
+        .take(BLOCK)
+        .read_to_end(&mut bytes)
+        .map_err(cannot_read)? as u64
+        == BLOCK
+    {
+        budget
+            .reserve(BLOCK as usize)
+            .map_err(|limit| Failure::from(limit).about(name_of(path)))?;
+    }
+    Ok(bytes)
+}
+
+struct Source {
+    name: String,
+    puzzles: Result<Collection, Failure>,
+    /// The number of puzzles in the sources before it.
+    first: usize,
+}
+
+/// Every puzzle of a run, in order. A file that cannot be read counts as one bad puzzle.
+pub(crate) struct Puzzles {
+    sources: Vec<Source>,
+    count: usize,
+}
+
+impl Puzzles {
+    pub fn read(paths: &[PathBuf], shared: &Shared) -> Self {
+        Self::of(
+            paths
+                .iter()
+                .map(|path| (name_of(path), bytes(path, shared))),
+            shared,
+        )
+    }
+
+    pub fn of(
+        files: impl Iterator<Item = (String, Result<Vec<u8>, Failure>)>,
+        shared: &Shared,
+    ) -> Self {
+        let mut all = Self {
+            sources: Vec::new(),
+            count: 0,
+        };
+        for (name, bytes) in files {
+            let puzzles = bytes.and_then(|bytes| {
+                let read = Collection::read_within(
+                    &bytes,
+                    shared.from,
+                    &shared.shared_step(shared.timeout),
+                );
+                read.map_err(|error| Failure::from(error).about(&name))
+            });
+            let first = all.count;
+            all.count += puzzles.as_ref().map_or(1, Collection::len);
+            all.sources.push(Source {
+                name,
+                puzzles,
+                first,
+            });
+        }
+        all
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    fn source(&self, index: usize) -> &Source {
+        &self.sources[self.sources.partition_point(|source| source.first <= index) - 1]
+    }
+
+    pub fn board(&self, index: usize, budget: &Budget) -> Result<Board, Failure> {
+        let source = self.source(index);
+        let collection = source.puzzles.as_ref().map_err(Clone::clone)?;
+        collection
+            .board_within(index - source.first, budget)
+            .map_err(|error| Failure::from(error).about(&source.name))
+    }
+
+    /// The file's name, and the puzzle's number in it if it holds several.
+    pub fn name(&self, index: usize) -> String {
+        let source = self.source(index);
+        match &source.puzzles {
+            Ok(collection) if collection.len() > 1 => {
+                format!("{}#{}", source.name, index - source.first + 1)
+            }
+            _ => source.name.clone(),
+        }
+    }
+
+    /// Refuses several puzzles, for what works on one at a time.
+    pub fn require_one(&self, what: &str) -> Result<(), Failure> {
+        match self.count {
+            1 => Ok(()),
+            count => Err(Failure::usage(format!(
+                "{what} takes one puzzle, but there are {count}; put it in a file of its own"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Where output goes: standard output, or a file that appears only once it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::exit::{clear_up_on_signals, leave_quietly, unfinished_files};
+use crate::status::Failure;
+
+pub(crate) enum Destination {
+    Stdout,
+    Staged(Staged),
+    /// A device or a pipe, which must not be replaced.
+    Direct(File),
+}
+
+/// A file that is written beside its place, and moved there at the end.
+pub(crate) struct Staged {
+    file: File,
+    /// Where it is now, and where it belongs.
+    name: PathBuf,
+    path: PathBuf,
+    replaces_a_file: bool,
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        unfinished_files()
+            .extract_if(.., |name| *name == self.name)
+            .for_each(|name| drop(fs::remove_file(name)));
+    }
+}
+
+impl Destination {
+    pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Self::Stdout);
+        };
+        if has_extension(
+            path,
+            &[
+                "jpg", "jpeg", "gif", "webp", "bmp", "pdf", "gz", "xz", "zip",
+            ],
+        ) {
+            return Err(Failure::usage(format!(
+                "cannot write {}: flowsat writes only text, SVG and PNG",
+                path.display()
+            )));
+        }
+        Self::open_file(path).map_err(|error| cannot_write(path, &error))
+    }
+
+    fn open_file(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|data| !data.is_file()) {
+            return File::create(path).map(Self::Direct);
+        }
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::metadata(folder)?;
+        clear_up_on_signals();
+        let mut unfinished = unfinished_files();
+        // Made as any new file is, since a temporary one would be private to its owner.
+        let (file, name) = tempfile::Builder::new()
+            .prefix(".flowsat")
+            .make_in(folder, |name| File::create_new(name))?
+            .keep()?;
+        unfinished.push(name.clone());
+        drop(unfinished);
+        let staged = Staged {
+            file,
+            name,
+            path,
+            replaces_a_file: existing.is_some(),
+        };
+        existing.map_or(Ok(()), |data| {
+            staged.file.set_permissions(data.permissions())
+        })?;
+        Ok(Self::Staged(staged))
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self, Self::Stdout) && io::IsTerminal::is_terminal(&io::stdout())
+    }
+
+    /// Until this is called, a file that was there before is untouched.
+    pub fn commit(self) -> Result<(), Failure> {
+        Self::commit_together([self])
+    }
+
+    /// No signal comes between one file and the next.
+    pub fn commit_together<const N: usize>(mut all: [Self; N]) -> Result<(), Failure> {
+        all.iter_mut().try_for_each(Self::flush)?;
+        let mut unfinished = unfinished_files();
+        for destination in &all {
+            if let Self::Staged(Staged { name, path, .. }) = destination {
+                fs::rename(name, path).map_err(|error| cannot_write(path, &error))?;
+                unfinished.retain(|other| other != name);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn replaces_a_file(&self) -> bool {
+        matches!(self, Self::Staged(staged) if staged.replaces_a_file)
+    }
+
+    /// Drops what was written, and says so if a file was there before.
+    pub fn abandon(self) {
+        if let Self::Staged(Staged {
+            path,
+            replaces_a_file: true,
+            ..
+        }) = &self
+        {
+            note(&format!("flowsat: {} is left as it was", path.display()));
+        }
+    }
+
+    pub fn write_whole(path: Option<&Path>, bytes: &[u8]) -> Result<(), Failure> {
+        let mut destination = Self::open(path)?;
+        destination.write_all(bytes)?;
+        destination.commit()
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = match self {
+            Self::Stdout => io::stdout().write(bytes),
+            Self::Staged(Staged { file, .. }) | Self::Direct(file) => file.write(bytes),
+        };
+        written.inspect_err(leave_if_unread)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if let Self::Stdout = self {
+            io::stdout().flush().inspect_err(leave_if_unread)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn leave_if_unread(error: &io::Error) {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        leave_quietly();
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| {
+        extensions
+            .iter()
+            .any(|extension| own.eq_ignore_ascii_case(extension))
+    })
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    Failure::usage(format!("cannot write {}: {error}", path.display()))
+}
+
+/// Refuses to write over a file that is being read.
+pub(crate) fn protect_inputs(output: Option<&Path>, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let Some(target) = output
+        .and_then(|path| fs::canonicalize(path).ok())
+        .filter(|path| path.is_file())
+    else {
+        return Ok(());
+    };
+    match inputs
+        .iter()
+        .find(|input| fs::canonicalize(input).is_ok_and(|input| input == target))
+    {
+        Some(input) => Err(Failure::usage(format!(
+            "{} is an input; write to another file",
+            input.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn print(text: &str) -> Result<(), Failure> {
+    Destination::write_whole(None, text.as_bytes())
+}
+
+/// A line on standard error. If even that fails, there is nobody left to tell.
+pub(crate) fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

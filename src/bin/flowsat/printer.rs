@@ -1,0 +1,313 @@
+//! Answers and closing lines, in the chosen format.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use clap::ValueEnum;
+use flowsat::{Board, Budget, Closing, Drawing, Ending, Format, Solution, Solver};
+use serde::Serialize;
+
+use crate::args::{Look, Shared};
+use crate::batch;
+use crate::batch::cell_count;
+use crate::batch::{Item, Page, Picture, Size};
+use crate::input::Puzzles;
+use crate::output::Destination;
+use crate::output::{note, protect_inputs};
+use crate::status::{Done, Failure, Status};
+use crate::terminal::wants_color;
+
+/// The most that one contact sheet holds.
+const SHEET_PICTURES: usize = 1024;
+const SHEET_CELLS: usize = 1 << 22;
+
+/// What holds for the output of all puzzles.
+struct Style {
+    format: Format,
+    ansi: bool,
+    has_numbered_files: bool,
+    /// Whether any puzzle had an answer or a verdict.
+    has_content: AtomicBool,
+    /// The first line that said Not Decided.
+    undecided: std::sync::OnceLock<String>,
+}
+
+impl Style {
+    fn close(&self, page: &Page, closing: &Closing, text: Option<String>, json: &impl Serialize) {
+        let is_open = closing.count == 0 && !closing.says_none();
+        self.has_content.fetch_or(!is_open, Relaxed);
+        if let Some(line) = text
+            .as_ref()
+            .filter(|_| is_open && !self.format.is_picture())
+        {
+            self.undecided.get_or_init(|| line.clone());
+        }
+        match text {
+            _ if self.format == Format::Json => {
+                page.line(closing.to_json_with(page.index + 1, json))
+            }
+            None => {}
+            Some(text) if self.format.is_picture() => page.push(Item::Note(text)),
+            Some(text) if is_open => page.push(Item::Block((text + "\n").into_bytes())),
+            Some(text) => page.line(text),
+        }
+    }
+}
+
+/// Prints for one puzzle.
+pub(crate) struct Printer<'a, 'b> {
+    pub page: &'a Page<'a, 'b>,
+    pub board: &'a Board,
+    /// Its clock has run since before the board was read.
+    pub solver: &'a Solver,
+    budget: &'a Budget,
+    style: &'a Style,
+}
+
+impl Printer<'_, '_> {
+    pub fn draw(&self, solution: Option<&Solution>) -> Result<(), Failure> {
+        let Style {
+            format,
+            ansi,
+            has_numbered_files,
+            ..
+        } = *self.style;
+        let render = || {
+            drawing(self.board, solution)
+                .ansi(ansi)
+                .numbered(self.page.index + 1)
+                .render_within(format, self.budget)
+        };
+        self.page.push(match format {
+            Format::Json if solution.is_none() => return Ok(()),
+            Format::Json => Item::Text(render()?),
+            _ if has_numbered_files => Item::Picture(Picture::Drawn(render()?)),
+            _ if format.is_picture() => {
+                Item::Picture(Picture::Undrawn(self.board.clone(), solution.cloned()))
+            }
+            _ => Item::Block(render()?),
+        });
+        Ok(())
+    }
+
+    /// A drawing that is no answer. Returns whether the format has room for one.
+    pub fn diagram(&self, text: String) -> bool {
+        let has_room = self.style.format != Format::Json && !self.style.format.is_picture();
+        if has_room {
+            self.page.push(Item::Block(text.into_bytes()));
+        }
+        has_room
+    }
+
+    /// Ends as solving does, after the empty drawing if there is no answer.
+    pub fn close(&self, closing: &Closing) -> Status {
+        // The verdict is proved, and stands even if the board cannot be drawn within the limits.
+        if let Some(Err(failure)) = closing.says_none().then(|| self.draw(None)) {
+            self.page.push(Item::Note(format!(
+                "flowsat: the empty drawing is left out: {}",
+                failure.message
+            )));
+        }
+        self.close_with(closing, closing.line(), &());
+        if matches!(closing.ending, Ending::Undecided(_)) {
+            Status::Undecided
+        } else {
+            Status::answer(closing.count > 0)
+        }
+    }
+
+    /// Ends with `text`, or in JSON with the closing line and the further fields of `json`.
+    pub fn close_with(&self, closing: &Closing, text: Option<String>, json: &impl Serialize) {
+        self.style.close(self.page, closing, text, json);
+    }
+}
+
+fn drawing<'a>(board: &'a Board, solution: Option<&'a Solution>) -> Drawing<'a> {
+    solution
+        .into_iter()
+        .fold(Drawing::new(board), Drawing::with)
+}
+
+/// The puzzles of a command that draws, and what works on them.
+#[derive(Clone, Copy)]
+pub(crate) struct Work<'a> {
+    pub puzzles: &'a Puzzles,
+    /// The files that must not be written over.
+    pub inputs: &'a [PathBuf],
+    pub shared: &'a Shared,
+    pub solver: &'a Solver,
+}
+
+impl Look {
+    fn format(&self) -> Format {
+        let extension = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .and_then(|extension| extension.to_str());
+        let implied = extension.and_then(|name| {
+            Format::from_str(if name == "jsonl" { "json" } else { name }, true).ok()
+        });
+        self.format.or(implied).unwrap_or_default()
+    }
+
+    /// Runs `job` on each puzzle, and prints what it draws and how it ends.
+    pub fn present(&self, work: &Work, job: impl Fn(&Printer) -> Done + Sync) -> Done {
+        let (
+            Work {
+                puzzles, shared, ..
+            },
+            format,
+            started,
+        ) = (*work, self.format(), Instant::now());
+        protect_inputs(self.output.as_deref(), work.inputs)?;
+        let pattern = self
+            .output
+            .as_deref()
+            .and_then(Path::to_str)
+            .filter(|path| format.is_picture() && path.contains("{}"));
+        let mut destination =
+            Destination::open(self.output.as_deref().filter(|_| pattern.is_none()))?;
+        if format == Format::Png && pattern.is_none() && destination.is_terminal() {
+            return Err(Failure::usage(
+                "a PNG would garble the terminal; add -o board.png",
+            ));
+        }
+        let style = &Style {
+            format,
+            ansi: wants_color(self.color, &destination),
+            has_numbered_files: pattern.is_some(),
+            has_content: AtomicBool::new(false),
+            undecided: std::sync::OnceLock::new(),
+        };
+        let mut pictures = Pictures {
+            pattern,
+            count: 0,
+            cells: 0,
+            sheet: Vec::new(),
+        };
+        let size = Size::side_by_side(puzzles.len(), shared);
+        let status = batch::run(
+            size,
+            &mut destination,
+            &mut |picture| pictures.add(picture),
+            |page| {
+                let attempt = || {
+                    let budget = &work.solver.budget();
+                    let (board, solver) = (
+                        &puzzles.board(page.index, budget)?,
+                        &work.solver.within(budget),
+                    );
+                    job(&Printer {
+                        page,
+                        board,
+                        solver,
+                        budget,
+                        style,
+                    })
+                    .map_err(|failure| failure.about(puzzles.name(page.index)))
+                };
+                page.with_enough_memory(attempt).or_else(|failure| {
+                    style.close(page, &failure.closing(), failure.closing().line(), &());
+                    if failure.limit.is_some() {
+                        Ok(Status::Undecided)
+                    } else {
+                        Err(failure)
+                    }
+                })
+            },
+        )?;
+        let all_the_time = shared
+            .timeout
+            .map(|each| each.saturating_mul(puzzles.len().try_into().unwrap_or(u32::MAX)));
+        let budget =
+            shared.shared_step(all_the_time.map(|time| time.saturating_sub(started.elapsed())));
+        let drawn = pictures.write_sheet(format, &budget, &mut destination);
+        // A run with nothing to show must not replace a file that has something.
+        let says_why = style.undecided.get().is_some() && !destination.replaces_a_file();
+        if !style.has_content.load(Relaxed) && !matches!(destination, Destination::Stdout) {
+            style
+                .undecided
+                .get()
+                .inspect(|line| note(&format!("flowsat: {line}")));
+        }
+        if drawn.is_ok() && (style.has_content.load(Relaxed) || says_why) {
+            destination.commit()?
+        } else {
+            destination.abandon()
+        }
+        drawn.map(|()| status)
+    }
+}
+
+/// The pictures of a run: numbered files, or one contact sheet.
+struct Pictures<'a> {
+    pattern: Option<&'a str>,
+    count: usize,
+    cells: usize,
+    sheet: Vec<(Board, Option<Solution>)>,
+}
+
+impl Pictures<'_> {
+    fn add(&mut self, picture: Picture) -> Result<(), Failure> {
+        self.count += 1;
+        match picture {
+            Picture::Drawn(bytes) => {
+                let path = self
+                    .pattern
+                    .map(|pattern| PathBuf::from(pattern.replace("{}", &self.count.to_string())));
+                Destination::write_whole(path.as_deref(), &bytes)
+            }
+            Picture::Undrawn(board, solution) => {
+                self.cells += cell_count(&board);
+                self.sheet.push((board, solution));
+                let advice = "too much for one picture; add --limit, or number the files, as in -o 'answer-{}.png'";
+                if self.count > SHEET_PICTURES || self.cells > SHEET_CELLS {
+                    Err(Failure::usage(advice))
+                } else {
+                    Ok(())
+                }
+            }
+        }
+    }
+
+    fn write_sheet(
+        &self,
+        format: Format,
+        budget: &Budget,
+        destination: &mut Destination,
+    ) -> Result<(), Failure> {
+        if !self.sheet.is_empty() {
+            let drawings: Vec<_> = self
+                .sheet
+                .iter()
+                .map(|(board, solution)| drawing(board, solution.as_ref()))
+                .collect();
+            destination.write_all(&Drawing::render_sheet(&drawings, format, budget)?)?;
+        }
+        Ok(())
+    }
+}
+
+/// Puts `question` to `solver`, and adds the line that `--stats` asks for if `shared` does.
+pub(crate) fn with_stats<T>(
+    page: &Page,
+    shared: &Shared,
+    (engine, solver): (&str, &Solver),
+    question: impl FnOnce(&Solver) -> T,
+) -> T {
+    if !shared.stats {
+        return question(solver);
+    }
+    let started = Instant::now();
+    let (answer, stats) = solver.measure(question);
+    let line = format!(
+        "puzzle {}: engine {engine}, time {:.6} s, {stats}",
+        page.index + 1,
+        started.elapsed().as_secs_f64()
+    );
+    page.push(Item::Note(line.trim_end_matches([',', ' ']).to_owned()));
+    answer
+}

@@ -1,0 +1,60 @@
+//! What a search did, in its own terms.
+
+use std::fmt;
+
+/// What the engines did: which method settled the question, and counters such as `nodes` or `clauses`.
+/// They are for reading, and may change in any release.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Stats {
+    method: Option<&'static str>,
+    counters: Vec<(&'static str, u64)>,
+}
+
+impl Stats {
+    /// The part of the engine that settled the question, where it has several.
+    pub fn method(&self) -> Option<&str> {
+        self.method
+    }
+
+    /// Each counter's name and value, the most telling first.
+    pub fn counters(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.counters.iter().copied()
+    }
+
+    pub(crate) fn set_method(&mut self, method: &'static str) {
+        self.method = Some(method);
+    }
+
+    pub(crate) fn add(&mut self, name: &'static str, amount: u64) {
+        match self.counters.iter_mut().find(|counter| counter.0 == name) {
+            Some(counter) => counter.1 += amount,
+            None => self.counters.push((name, amount)),
+        }
+    }
+
+    /// Adds the counters of `other`, whose method counts only if none is known here.
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.method = self.method.or(other.method);
+        other
+            .counters
+            .into_iter()
+            .for_each(|(name, amount)| self.add(name, amount));
+    }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let method = self.method.map(|method| format!("by {method}"));
+        let counters = self
+            .counters()
+            .map(|(name, value)| format!("{name} {value}"));
+        f.write_str(
+            &method
+                .into_iter()
+                .chain(counters)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
+    }
+}

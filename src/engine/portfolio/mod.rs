@@ -1,0 +1,105 @@
+//! Who runs when. No one search is best on every board, so several take turns until one settles it.
+
+mod lineup;
+mod parallel;
+mod repeats;
+mod scheduler;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+use lineup::Strategy;
+use scheduler::Scheduler;
+use stage::{Completeness, Stage};
+
+use itertools::Itertools;
+
+use super::backtrack;
+use super::control::tunables::{FIRST_TRY, TURN};
+use super::refutes;
+use super::{Order, Sweep};
+use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
+use crate::graph::{Problem, Scan};
+
+/// One short sweep, then the refutations, then a race of every method that applies.
+pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
+    let Problem { graph, rules, .. } = query.problem;
+    // With one colour, backtracking meets a dead end only where a path would have to cross itself.
+    if query.goal == Goal::All && graph.colors().len() == 1 && !rules.requires_cover() {
+        let one = query.about(query.problem, Goal::One);
+        match graph
+            .has_lanes()
+            .then(|| auto(&one, stats, &mut |_| Err(Halt::Enough)))
+        {
+            None | Some(Err(Halt::Enough)) => {}
+            Some(no_path) => return no_path,
+        }
+        stats.set_method("backtrack");
+        return backtrack::search(query, stats, sink);
+    }
+    let mut stages = Stage::plan(query);
+    if query.goal == Goal::One {
+        match first_try(query, stages[0], stats)? {
+            Step::Found(routes) => return sink(routes),
+            Step::Finished if stages[0].completeness == Completeness::Complete => return Ok(()),
+            Step::Finished => drop(stages.remove(0)),
+            Step::Paused => {}
+        }
+    }
+    if refutes(query.problem, &query.budget, stats)? {
+        return Ok(());
+    }
+    parallel::race(query, &lineup::everything(query, &stages), stats, sink)
+}
+
+/// The `sweep` engine: sweeps in several orders, and the frontier.
+pub(super) fn sweeps_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
+    if refutes(query.problem, &query.budget, stats)? {
+        return Ok(());
+    }
+    let sweeps = Stage::plan(query).into_iter().flat_map(Strategy::sweeps);
+    parallel::race(
+        query,
+        &sweeps
+            .chain(Strategy::frontier(query.problem))
+            .collect_vec(),
+        stats,
+        sink,
+    )
+}
+
+/// The `sat` engine. Its solvers never pause, so the stages run one after the other.
+pub(super) fn sat_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
+    if refutes(query.problem, &query.budget, stats)? {
+        return Ok(());
+    }
+    Scheduler::run_alone(
+        query,
+        &Stage::plan(query)
+            .into_iter()
+            .map(Strategy::chosen_solver)
+            .collect_vec(),
+        stats,
+        sink,
+    )
+}
+
+fn first_try(query: &Query, stage: Stage, stats: &mut Stats) -> Result<Step, Halt> {
+    let places = stage.problem.graph.place_bound();
+    query.budget.reserve(places * Sweep::BYTES_PER_PLACE)?;
+    let mut sweep = Sweep::new(stage.problem, stage.strictness, Order::Lines(Scan::READING));
+    let (mut left, mut step) = (FIRST_TRY * places as u64, Step::Paused);
+    while left > 0 && matches!(step, Step::Paused) {
+        query.budget.check()?;
+        step = sweep.advance(&mut Effort::new(left.min(TURN)), &query.budget)?;
+        left = left.saturating_sub(TURN);
+    }
+    if matches!(
+        (&step, stage.completeness),
+        (Step::Found(_), _) | (Step::Finished, Completeness::Complete)
+    ) {
+        stats.set_method("sweep");
+    }
+    sweep.report(stats);
+    Ok(step)
+}

@@ -1,0 +1,261 @@
+//! The `box` format: as few characters to a cell as the board's features allow.
+//!
+//! A step shows as a stroke halfway between two centres. On a board with no walls or warps, rows
+//! have no line between them, and a step down shows only in the pipes of the cells that it joins.
+
+use itertools::Itertools;
+
+use super::canvas::Canvas;
+use super::layout::{Layout, Point};
+use super::transcript::Lines;
+use super::{Claim, Drawing, DrawnLines, Piece};
+use crate::budget::{Budget, Undecided};
+use crate::puzzle::{Board, Cell, Color, Side, Tile, Tiling};
+
+/// By the sides that a path crosses: east 1, south 2, west 4, north 8.
+const PIPES: [char; 16] = [
+    '·', '╶', '╷', '╭', '╴', '─', '╮', '┬', '╵', '╰', '│', '├', '╯', '┴', '┤', '┼',
+];
+const USED_HEXAGON: char = '●';
+const STROKES: [char; 4] = ['─', '│', '╲', '╱'];
+const WARPS: [char; 2] = ['↔', '↕'];
+
+/// A blank line parts two drawings, so a row with nothing in it gets a no-break space.
+const EMPTY_ROW: &str = "\u{a0}";
+
+/// The format shows no colours, so a reader takes every line for this one.
+const PEN: char = '*';
+
+fn layout_of(board: &Board) -> Layout {
+    let has_borders = board.has_warps() || board.walls().next().is_some();
+    Layout::new(
+        board,
+        if board.tiling() == Tiling::Hex {
+            (4, 4)
+        } else {
+            (1 + usize::from(has_borders), 2)
+        },
+    )
+}
+
+/// The columns on the left that are never drawn in.
+fn margin_of(board: &Board) -> usize {
+    usize::from(!board.has_warps())
+}
+
+pub(super) fn write(drawing: &Drawing, budget: &Budget) -> Result<String, Undecided> {
+    let text = all_rows(drawing, budget)?;
+    let rows = text.trim_matches('\n').lines();
+    Ok(rows
+        .flat_map(|row| [if row.is_empty() { EMPTY_ROW } else { row }, "\n"])
+        .collect())
+}
+
+/// The drawing with the empty rows above and below it.
+fn all_rows(drawing: &Drawing, budget: &Budget) -> Result<String, Undecided> {
+    let board = drawing.board;
+    let (is_hex, layout) = (board.tiling() == Tiling::Hex, layout_of(board));
+    budget.reserve(board.cell_count() * 24)?;
+    let mut canvas = Canvas::new(drawing, &layout, budget)?;
+    for (step, (cell, side)) in
+        itertools::iproduct!(board.cells(), board.tiling().sides()).enumerate()
+    {
+        budget.check_at(step)?;
+        let character = match (
+            board.is_warp(cell, side),
+            board.is_wall(cell, side),
+            layout.direction(side),
+        ) {
+            (true, _, (_, right)) => WARPS[usize::from(right == 0)],
+            (_, true, (_, 0)) => '━',
+            (_, true, _) => '┃',
+            _ => continue,
+        };
+        layout
+            .border(cell, side)
+            .for_each(|point| canvas.put(point, character, None));
+    }
+    let mut pipes = vec![(0, None); board.cell_count()];
+    for (step, (color, cell, side)) in drawing.strokes().enumerate() {
+        budget.check_at(step)?;
+        let pipe = &mut pipes[board.index(cell)];
+        *pipe = (pipe.0 | side.bit(), Some(color));
+        let (character, length) = match layout.direction(side) {
+            (0, _) => (STROKES[0], usize::MAX),
+            (_, 0) => (STROKES[1], usize::MAX),
+            (down, right) => (STROKES[2 + usize::from(down != right)], 1),
+        };
+        layout
+            .stroke(cell, side)
+            .rev()
+            .take(length)
+            .for_each(|point| canvas.put(point, character, Some(color)));
+    }
+    for (cell, (sides, ink)) in board.cells().zip(pipes) {
+        match board.tile(cell) {
+            Tile::Hole => {}
+            Tile::Bridge => canvas.put(layout.center(cell), '╬', None),
+            Tile::Empty if is_hex && sides != 0 => {
+                canvas.put(layout.center(cell), USED_HEXAGON, ink)
+            }
+            Tile::Empty => canvas.put(layout.center(cell), PIPES[usize::from(sides)], ink),
+            Tile::Endpoint(color) => {
+                for (point, character) in layout.label(cell, board.label(color)) {
+                    canvas.put(point, character, Some(color));
+                }
+            }
+        }
+    }
+    canvas.write(margin_of(board), budget)
+}
+
+/// Finds drawings of one board. The format has no frame, so a drawing is known by the board's own marks.
+pub(super) struct Reader<'a> {
+    board: &'a Board,
+    layout: Layout,
+    /// The rows of the board drawn with no path, and how many empty ones were left out above them.
+    blank: String,
+    top: usize,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(board: &'a Board, budget: &Budget) -> Result<Self, Undecided> {
+        let rows = all_rows(&Drawing::new(board), budget)?;
+        let top = rows.len() - rows.trim_start_matches('\n').len();
+        Ok(Self {
+            board,
+            layout: layout_of(board),
+            blank: rows.trim_matches('\n').to_owned(),
+            top,
+        })
+    }
+
+    /// Whether a drawing comes next: the blank one, changed only by marks that paths make.
+    pub fn finds(&self, lines: &Lines) -> bool {
+        let is_mark = |c: char| PIPES.contains(&c) || STROKES.contains(&c) || c == USED_HEXAGON;
+        let fits = |(blank, given): (char, char)| {
+            blank == given
+                || (is_mark(given) && (blank == ' ' || blank == PIPES[0] || WARPS.contains(&blank)))
+        };
+        let mut given = lines.clone();
+        self.blank.lines().all(|blank| {
+            let matches = |given: &str| {
+                blank
+                    .chars()
+                    .zip_longest(given.trim_end().chars())
+                    .all(|pair| fits(pair.or(' ', ' ')))
+            };
+            given.untrimmed().next().is_some_and(matches)
+        })
+    }
+
+    /// Takes the drawing that `finds` has seen.
+    pub fn read(&self, lines: &mut Lines, budget: &Budget) -> Result<Claim, Undecided> {
+        let (board, layout, tiling) = (self.board, &self.layout, self.board.tiling());
+        budget.reserve(layout.rows * layout.columns * size_of::<char>())?;
+        let rows = lines
+            .untrimmed()
+            .take(self.blank.lines().count())
+            .map(|line| line.chars().collect_vec())
+            .collect_vec();
+        let margin = margin_of(board);
+        let at = |(row, column): Point| {
+            Some(
+                *rows
+                    .get(row.checked_sub(self.top)?)?
+                    .get(column.checked_sub(margin)?)?,
+            )
+        };
+        let pipe = |cell: Cell| {
+            let sides = PIPES
+                .iter()
+                .position(|&pipe| Some(pipe) == at(layout.center(cell)));
+            sides
+                .filter(|_| board.tile(cell) == Tile::Empty)
+                .unwrap_or(0) as u8
+        };
+        let mut drawn = DrawnLines::new(board, |_| PEN, budget)?;
+        for (step, cell) in board.cells().enumerate() {
+            budget.check_at(step)?;
+            let (mut stroked, mut showable) = (0, 0);
+            for side in tiling.sides() {
+                if let Some(halfway) = layout.stroke(cell, side).next_back() {
+                    showable |= side.bit();
+                    if at(halfway).is_some_and(|mark| STROKES.contains(&mark)) {
+                        stroked |= side.bit();
+                        drawn.add_half(cell, side, PEN);
+                    }
+                } else if pipe(cell) & side.bit() != 0 {
+                    self.follow_pipe(cell, side, &pipe, &mut drawn);
+                }
+            }
+            let center = at(layout.center(cell)).unwrap_or(' ');
+            let agrees = match board.tile(cell) {
+                Tile::Empty if tiling == Tiling::Hex => {
+                    center == if stroked == 0 { PIPES[0] } else { USED_HEXAGON }
+                }
+                Tile::Empty => PIPES.contains(&center) && pipe(cell) & showable == stroked,
+                Tile::Hole => center.is_whitespace(),
+                Tile::Endpoint(_) | Tile::Bridge => true,
+            };
+            if !agrees {
+                drawn.add_smudge(cell);
+            }
+        }
+        let unseen = board
+            .colors()
+            .filter_map(|color| self.unseen_path(color, &drawn))
+            .collect();
+        let (pieces, faults) = drawn.trace(budget)?;
+        Ok(Claim::Paths {
+            pieces,
+            faults,
+            unseen,
+        })
+    }
+
+    /// Draws where a pipe leads up or down: over any bridges, if what lies past them takes it up.
+    fn follow_pipe(
+        &self,
+        cell: Cell,
+        side: Side,
+        pipe: &impl Fn(Cell) -> u8,
+        drawn: &mut DrawnLines,
+    ) {
+        let (board, back) = (self.board, self.board.tiling().opposite(side));
+        let takes_it_up = |far: Cell| board.tile(far) != Tile::Empty || pipe(far) & back.bit() != 0;
+        drawn.add_half(cell, side, PEN);
+        if board.beyond_bridges(cell, side).is_some_and(takes_it_up) {
+            drawn.add_over_bridges(cell, side, PEN);
+        } else if let Some(bridge) = board
+            .step(cell, side)
+            .filter(|&next| board.tile(next) == Tile::Bridge)
+        {
+            drawn.add_half(bridge, back, PEN);
+        }
+    }
+
+    /// The path straight down from one endpoint to the other, if it would leave no mark and no other is drawn.
+    fn unseen_path(&self, color: Color, drawn: &DrawnLines) -> Option<Piece> {
+        let (board, tiling) = (self.board, self.board.tiling());
+        let (ends @ [upper, lower], down) =
+            (board.endpoints(color), tiling.opposite(tiling.north()));
+        let is_bare = ends
+            .iter()
+            .cartesian_product(tiling.sides())
+            .all(|(&end, side)| drawn.half(end, side).is_none());
+        let is_unseen =
+            self.layout.pitch.0 == 1 && is_bare && board.beyond_bridges(upper, down) == Some(lower);
+        let cells = || {
+            itertools::chain(
+                [upper],
+                board.straight_steps(upper, down).map(|step| step.2),
+            )
+            .collect()
+        };
+        is_unseen.then(|| Piece {
+            color,
+            cells: cells(),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! One answer as it was given, right or wrong.
+
+use itertools::Itertools;
+
+use crate::puzzle::{Board, Cell, Color, Fault, Solution, Tile};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Claim {
+    Paths {
+        /// What leads from the endpoints.
+        pieces: Vec<Piece>,
+        /// Whatever else was drawn.
+        faults: Vec<Fault>,
+        /// Whole paths that leave no mark in this format, and so may or may not be meant.
+        unseen: Vec<Piece>,
+    },
+    Colors(Coloring),
+    Unreadable(String),
+}
+
+impl Claim {
+    pub fn of_pieces((pieces, faults): (Vec<Piece>, Vec<Fault>)) -> Self {
+        Self::Paths {
+            pieces,
+            faults,
+            unseen: Vec::new(),
+        }
+    }
+
+    /// Whether it shows the board alone.
+    pub fn is_blank(&self, board: &Board) -> bool {
+        match self {
+            Self::Paths { pieces, faults, .. } => pieces.is_empty() && faults.is_empty(),
+            Self::Colors(coloring) => coloring.path_cells(board).next().is_none(),
+            Self::Unreadable(_) => false,
+        }
+    }
+
+    /// Whether it shows the board alone, and cannot be a solution whose paths leave no mark.
+    pub fn is_surely_empty(&self, board: &Board) -> bool {
+        let needs_no_cell = |color| {
+            let [start, end] = board.endpoints(color);
+            board
+                .tiling()
+                .sides()
+                .any(|side| board.beyond_bridges(start, side) == Some(end))
+        };
+        self.is_blank(board)
+            && match self {
+                Self::Paths { unseen, .. } => unseen.len() < board.colors().len(),
+                _ => !board.colors().all(needs_no_cell),
+            }
+    }
+}
+
+/// The cells of a path, or of as much of one as is drawn.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub color: Color,
+    pub cells: Vec<Cell>,
+}
+
+/// The colour of each cell. Bridges have none.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Coloring(pub Vec<Option<Color>>);
+
+impl Coloring {
+    pub fn of(board: &Board, solution: &Solution) -> Self {
+        let own = |cell| {
+            if let Tile::Endpoint(color) = board.tile(cell) {
+                Some(color)
+            } else {
+                None
+            }
+        };
+        let mut colors = board.cells().map(own).collect_vec();
+        for (color, path) in solution.paths() {
+            path.iter()
+                .filter(|&&cell| board.tile(cell) == Tile::Empty)
+                .for_each(|&cell| colors[board.index(cell)] = Some(color));
+        }
+        Self(colors)
+    }
+
+    pub fn at(&self, board: &Board, cell: Cell) -> Option<Color> {
+        self.0[board.index(cell)]
+    }
+
+    /// The coloured cells that are not endpoints.
+    pub fn path_cells(&self, board: &Board) -> impl Iterator<Item = (Cell, Color)> {
+        let empty = board
+            .cells()
+            .filter(|&cell| board.tile(cell) == Tile::Empty);
+        empty.filter_map(|cell| Some((cell, self.at(board, cell)?)))
+    }
+
+    /// The endpoints, and the cells of the colours that `keep` accepts.
+    pub fn restricted(&self, board: &Board, keep: impl Fn(Color) -> bool) -> Self {
+        let kept = |(cell, shown): (Cell, &Option<Color>)| {
+            shown.filter(|&color| keep(color) || board.tile(cell) != Tile::Empty)
+        };
+        Self(board.cells().zip(&self.0).map(kept).collect())
+    }
+}

@@ -1,0 +1,20 @@
+//! Answers and closing lines: as flowsat writes them, and as any program may have.
+
+mod art;
+mod boxed;
+mod canvas;
+mod claim;
+mod closing;
+mod drawing;
+mod grid;
+mod json;
+mod layout;
+mod lines;
+mod transcript;
+
+pub(crate) use claim::{Claim, Coloring, Piece};
+pub use closing::{Closing, Ending, Question};
+pub use drawing::{Drawing, Format};
+pub(crate) use lines::DrawnLines;
+pub(crate) use transcript::Report;
+pub use transcript::{Play, Transcript};

@@ -1,0 +1,344 @@
+//! Cuts a program's output into answers and closing lines, in art, box, grid or JSON.
+
+use super::grid::Labels;
+use super::json::GivenLine;
+use super::{Claim, Closing, Piece, Question};
+use super::{art, boxed, grid, json};
+use crate::budget::{Budget, Undecided};
+use crate::format::decode_output;
+use crate::format::error::Cause;
+use crate::format::{ReadError, hole_symbol};
+use crate::puzzle::{Board, Cell, Color, Tile};
+use crate::reduce::cover::Item;
+
+/// The lines that have not been read yet, trimmed, and without the blank ones.
+#[derive(Clone)]
+pub(super) struct Lines<'a>(&'a str);
+
+impl<'a> Lines<'a> {
+    /// A no-break space does not make a line blank here, since `box` draws an empty row so.
+    pub fn untrimmed(&mut self) -> impl Iterator<Item = &'a str> {
+        let next = || {
+            let (line, rest) = self
+                .0
+                .split_once(['\r', '\n'])
+                .or((!self.0.is_empty()).then_some((self.0, "")))?;
+            self.0 = rest;
+            Some(line)
+        };
+        std::iter::from_fn(next).filter(|line| !line.trim_ascii().is_empty())
+    }
+
+    pub fn peek(&self) -> Option<&'a str> {
+        self.clone().next()
+    }
+
+    pub fn next_if(&mut self, is_wanted: impl FnOnce(&str) -> bool) -> Option<&'a str> {
+        self.peek()
+            .filter(|line| is_wanted(line))
+            .and_then(|_| self.next())
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        self.untrimmed()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+    }
+}
+
+/// What a program said about one board.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub claims: Vec<Claim>,
+    pub closing: Option<Closing>,
+    /// Whether this was the last board, and yet more answers or another verdict came after.
+    pub goes_on: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Style {
+    Art,
+    /// Grid or box. Only the board can tell them apart.
+    Unframed,
+    Json,
+}
+
+/// What a program printed, to be checked by [`Solver::verify`](crate::Solver::verify).
+///
+/// It may be art, box, grid or JSON, with or without colour, among lines of other text.
+#[derive(Clone, Debug)]
+pub struct Transcript {
+    text: String,
+    /// The bytes of `text` that earlier boards have taken. None once a limit has cut a report
+    /// short, since nobody then knows where the next begins.
+    taken: Option<usize>,
+    style: Style,
+    boards_left: usize,
+    /// The last report stopped before any closing line, so a count that comes next is still its own.
+    count_may_follow: bool,
+}
+
+impl Transcript {
+    /// The output for one board.
+    ///
+    /// # Errors
+    /// If it is not text.
+    pub fn read(output: impl AsRef<[u8]>) -> Result<Self, ReadError> {
+        Self::read_within(output.as_ref(), &Budget::unlimited())
+    }
+
+    /// As [`read`](Self::read), keeping the limits of `budget`.
+    ///
+    /// # Errors
+    /// Also if a limit is reached: see [`ReadError::limit`].
+    pub fn read_within(output: &[u8], budget: &Budget) -> Result<Self, ReadError> {
+        let text = decode_output(output, budget)?.into_owned();
+        let mut style = Style::Unframed;
+        for (step, line) in Lines(&text).enumerate() {
+            budget.check_at(step)?;
+            if json::is_line(line) {
+                style = Style::Json;
+                break;
+            } else if art::is_top_border(line) {
+                style = Style::Art;
+            }
+        }
+        Ok(Self {
+            text,
+            taken: Some(0),
+            style,
+            boards_left: 1,
+            count_may_follow: false,
+        })
+    }
+
+    /// Says that the output answers `count` boards in a row. Each check then takes the next one's part.
+    #[must_use]
+    pub fn of_boards(self, count: usize) -> Self {
+        Self {
+            boards_left: count,
+            ..self
+        }
+    }
+
+    /// Takes what answers the next board.
+    pub(crate) fn report(
+        &mut self,
+        board: &Board,
+        question: Question,
+        budget: &Budget,
+    ) -> Result<Report, Undecided> {
+        let lost = || Undecided::GaveUp("a limit was reached on an earlier board".to_owned());
+        self.boards_left = self.boards_left.saturating_sub(1);
+        let is_last = self.boards_left == 0;
+        let lines = Lines(&self.text[self.taken.take().ok_or_else(lost)?..]);
+        let mut reader = Reader::new(lines, self.style, board, budget)?;
+        let mut report = reader.report(
+            question == Question::OneSolution && !is_last,
+            self.count_may_follow,
+        )?;
+        self.count_may_follow = report.closing.is_none();
+        while is_last && !report.goes_on && reader.lines.peek().is_some() {
+            let more = reader.report(true, false)?;
+            // A program may well say the same twice, in JSON and in words.
+            let repeats = |again: &Closing| {
+                let verdict = |closing: &Closing| (closing.count, closing.says_none());
+                again.suits(board, question)
+                    && report.closing.as_ref().map(verdict) == Some(verdict(again))
+            };
+            report.goes_on = !more.claims.is_empty() || !more.closing.as_ref().is_none_or(repeats);
+        }
+        self.taken = Some(self.text.len() - reader.lines.0.len());
+        Ok(report)
+    }
+}
+
+/// The paths that a player has drawn so far, for [`Solver::hint`](crate::Solver::hint).
+/// The default is none.
+#[derive(Clone, Debug)]
+pub struct Play(pub(crate) Claim);
+
+impl Play {
+    /// Reads the first drawing of `board` in `text`, in any format that a [`Transcript`] takes.
+    ///
+    /// # Errors
+    /// If there is no such drawing.
+    pub fn read(board: &Board, text: impl AsRef<[u8]>) -> Result<Self, ReadError> {
+        Self::read_within(board, text.as_ref(), &Budget::unlimited())
+    }
+
+    /// As [`read`](Self::read), keeping the limits of `budget`.
+    ///
+    /// # Errors
+    /// Also if a limit is reached: see [`ReadError::limit`].
+    pub fn read_within(board: &Board, text: &[u8], budget: &Budget) -> Result<Self, ReadError> {
+        let Transcript { text, style, .. } = Transcript::read_within(text, budget)?;
+        match Reader::new(Lines(&text), style, board, budget)?
+            .report(true, false)?
+            .claims
+            .pop()
+        {
+            None => Err(Cause::NoDrawing.anywhere()),
+            Some(Claim::Unreadable(why)) => Err(Cause::BadDrawing(why).anywhere()),
+            Some(claim) => Ok(Self(claim)),
+        }
+    }
+
+    /// Takes lists of cells, each of which starts or ends at an endpoint of its colour.
+    pub fn from_pieces(pieces: impl IntoIterator<Item = (Color, Vec<Cell>)>) -> Self {
+        let drawn = pieces.into_iter().filter(|(_, cells)| !cells.is_empty());
+        Self(Claim::of_pieces((
+            drawn.map(|(color, cells)| Piece { color, cells }).collect(),
+            Vec::new(),
+        )))
+    }
+}
+
+impl Default for Play {
+    fn default() -> Self {
+        Self::from_pieces([])
+    }
+}
+
+/// What comes next in the output.
+enum Next {
+    Closing(Closing),
+    Art,
+    Box,
+    Grid,
+    Json(Result<GivenLine, String>),
+    Chatter,
+}
+
+/// Reads what concerns one board.
+struct Reader<'a> {
+    lines: Lines<'a>,
+    style: Style,
+    board: &'a Board,
+    labels: Labels<'a>,
+    boxed: Option<boxed::Reader<'a>>,
+    budget: &'a Budget,
+}
+
+impl<'a> Reader<'a> {
+    fn new(
+        lines: Lines<'a>,
+        style: Style,
+        board: &'a Board,
+        budget: &'a Budget,
+    ) -> Result<Self, Undecided> {
+        budget.reserve(board.cell_count() * 16 + board.colors().len() * 128)?;
+        let boxed = (style == Style::Unframed)
+            .then(|| boxed::Reader::new(board, budget))
+            .transpose()?;
+        Ok(Self {
+            lines,
+            style,
+            board,
+            labels: Labels::new(board),
+            boxed,
+            budget,
+        })
+    }
+
+    fn classify(&self, line: &str, listed: usize) -> Result<Next, Undecided> {
+        if self.style == Style::Json && line.starts_with('{') {
+            self.budget.reserve(2 * line.len())?;
+            let json = GivenLine::read(line);
+            let closing = json
+                .as_ref()
+                .ok()
+                .and_then(|json| json.closing(listed as u64));
+            return Ok(closing.map_or(Next::Json(json), Next::Closing));
+        }
+        if self
+            .boxed
+            .as_ref()
+            .is_some_and(|boxed| boxed.finds(&self.lines))
+            && !self.is_at_a_grid()?
+        {
+            return Ok(Next::Box);
+        }
+        let row = (self.style == Style::Unframed)
+            .then(|| self.labels.row(line))
+            .flatten();
+        Ok(match (row, Closing::read(line)) {
+            (Some(Ok(_)), _) | (Some(Err(_)), None) => Next::Grid,
+            (_, Some(closing)) => Next::Closing(closing),
+            _ if self.style == Style::Art && art::is_top_border(line) => Next::Art,
+            _ => Next::Chatter,
+        })
+    }
+
+    /// A box drawing with no pipes can be a grid too, and is then read as one. But `box` leaves
+    /// out rows of holes, so a grid that does not mark its holes would take in what follows.
+    fn is_at_a_grid(&self) -> Result<bool, Undecided> {
+        let mut rows = self.lines.clone().take(self.board.height() as usize);
+        let hole = self.board.has(Tile::Hole).then(|| hole_symbol(self.board));
+        let is_grid = matches!(
+            grid::read(&mut self.lines.clone(), &self.labels, self.budget)?,
+            Claim::Colors(_)
+        );
+        Ok(is_grid && hole.is_none_or(|hole| rows.any(|row| row.contains([hole, '.']))))
+    }
+
+    /// Reads up to the next closing line, or with `just_one`, no more than one answer.
+    fn report(&mut self, just_one: bool, follows_answer: bool) -> Result<Report, Undecided> {
+        let (board, budget) = (self.board, self.budget);
+        let mut report = Report::default();
+        while let Some(line) = self.lines.peek() {
+            budget.check()?;
+            let next = self.classify(line, report.claims.len())?;
+            // What follows the one answer may be the next board's, even if it is no row of this one.
+            if let (true, [claim]) = (just_one, &report.claims[..]) {
+                let is_its_own = match &next {
+                    Next::Closing(closing) => {
+                        closing.count > 0 || (closing.says_none() && claim.is_blank(board))
+                    }
+                    Next::Chatter => claim.is_surely_empty(board),
+                    _ => false,
+                };
+                if !is_its_own {
+                    break;
+                }
+            }
+            let claim = match next {
+                Next::Closing(closing) => {
+                    self.lines.next();
+                    let counts_one =
+                        closing.count == 1 && closing.suits(board, Question::OneSolution);
+                    if follows_answer && report.claims.is_empty() && counts_one {
+                        continue;
+                    }
+                    // Before `No Solutions` comes the empty drawing, which claims nothing.
+                    report
+                        .claims
+                        .retain(|claim| closing.count > 0 || !claim.is_blank(board));
+                    report.closing = Some(closing);
+                    break;
+                }
+                Next::Chatter => self.lines.next().and(None),
+                Next::Art => Some(art::read(&mut self.lines, board, budget)?),
+                Next::Box => self
+                    .boxed
+                    .as_ref()
+                    .map(|boxed| boxed.read(&mut self.lines, budget))
+                    .transpose()?,
+                Next::Grid => Some(grid::read(&mut self.lines, &self.labels, budget)?),
+                Next::Json(json) => {
+                    self.lines.next();
+                    Some(
+                        json.and_then(|json| json.claim(&self.labels))
+                            .unwrap_or_else(Claim::Unreadable),
+                    )
+                }
+            };
+            report.claims.extend(claim);
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,69 @@
+//! The eight ways to scan a board line by line: its symmetries.
+
+use super::{Graph, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Scan {
+    pub from_bottom: bool,
+    pub from_right: bool,
+    pub by_columns: bool,
+}
+
+impl Scan {
+    /// Row by row from the top left.
+    pub const READING: Self = Self::ALL[0];
+
+    /// Row by row from the bottom left.
+    pub const UPWARD: Self = Self::ALL[1];
+
+    /// The four that go by rows, then the four that go by columns.
+    pub const ALL: [Self; 8] = {
+        let mut all = [Self {
+            from_bottom: false,
+            from_right: false,
+            by_columns: false,
+        }; 8];
+        let mut bits = 0;
+        while bits < 8 {
+            all[bits] = Self {
+                from_bottom: bits & 1 != 0,
+                from_right: bits & 2 != 0,
+                by_columns: bits & 4 != 0,
+            };
+            bits += 1;
+        }
+        all
+    };
+
+    /// The change of row and of column from one cell of a line to the next.
+    pub fn step(self) -> (i32, i32) {
+        let sign = |backward| if backward { -1 } else { 1 };
+        if self.by_columns {
+            (sign(self.from_bottom), 0)
+        } else {
+            (0, sign(self.from_right))
+        }
+    }
+}
+
+impl Graph {
+    /// Which line of the scan `place` is on, and how far along it.
+    pub fn line_and_offset(&self, place: Place, scan: Scan) -> (u32, u32) {
+        let cell = self.cell(place);
+        let row = if scan.from_bottom {
+            self.height() - 1 - cell.row
+        } else {
+            cell.row
+        };
+        let column = if scan.from_right {
+            self.width() - 1 - cell.column
+        } else {
+            cell.column
+        };
+        if scan.by_columns {
+            (column, row)
+        } else {
+            (row, column)
+        }
+    }
+}

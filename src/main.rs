@@ -1,5 +1,0 @@
-//! The `flowsat` program.
-
-fn main() -> std::process::ExitCode {
-    flowsat::cli::main()
-}

@@ -1,0 +1,217 @@
+//! Reveals one path, on an empty board or on one that is partly played.
+
+mod grid;
+mod pieces;
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::verify::whole_paths;
+use super::{Run, SolveError, Solver, Uniqueness};
+use crate::format::answer::{Claim, Coloring, Piece, Play};
+use crate::graph::Graph;
+use crate::puzzle::{Board, Color, Fault, Solution};
+
+/// What to do next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum Hint {
+    /// What was played can be completed.
+    #[non_exhaustive]
+    Reveal {
+        /// The longest piece played of each colour, and the whole path of one more.
+        shown: Solution,
+        /// The colour of that path.
+        color: Color,
+    },
+    /// What was played is this solution.
+    Solved(Solution),
+    /// No solution has all that was played. One does without these colours, and none can be spared.
+    TakeBack(Vec<Color>),
+    /// What was played breaks these rules already.
+    Illegal(Vec<Fault>),
+    /// The board has no solution.
+    Unsolvable,
+}
+
+impl Hint {
+    /// The line with which the program closes this hint about `board`.
+    pub fn line(&self, board: &Board) -> String {
+        match self {
+            Self::Reveal { color, .. } => {
+                format!("Can Be Completed: next, Color '{}'", board.label(*color))
+            }
+            Self::Solved(_) => "Solved".to_owned(),
+            Self::TakeBack(colors) => {
+                let labels = colors.iter().map(|&color| board.label(color));
+                format!(
+                    "Cannot Be Completed: take back Color '{}'",
+                    labels.format("' and '")
+                )
+            }
+            Self::Illegal(faults) => format!("Cannot Be Completed: {}", faults.iter().format("; ")),
+            Self::Unsolvable => Uniqueness::Unsolvable.to_string(),
+        }
+    }
+}
+
+impl Solver {
+    /// Reveals the path of the colour `wanted`, or else the shortest one left, in a solution that
+    /// holds what was `played`. A grid shows no edges, so it is accepted if any reading of it can be.
+    ///
+    /// ```
+    /// use flowsat::{Board, Hint, Play, Rules, Solver};
+    ///
+    /// let (board, solver): (Board, _) = ("A.A\n...\nB.B".parse()?, Solver::new(Rules::NUMBERLINK));
+    /// assert!(matches!(solver.hint(&board, &Play::default(), None)?, Hint::Reveal { .. }));
+    /// let blocking = Play::read(&board, "A.A\naaa\nBaB")?;
+    /// assert_eq!(solver.hint(&board, &blocking, None)?, Hint::TakeBack(vec![board.color("A").unwrap()]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `wanted` or `played` belongs to another board.
+    pub fn hint(
+        &self,
+        board: &Board,
+        played: &Play,
+        wanted: Option<Color>,
+    ) -> Result<Hint, SolveError> {
+        wanted.into_iter().for_each(|color| board.assert_has(color));
+        self.ask(board, |run| match &played.0 {
+            Claim::Paths {
+                pieces,
+                faults,
+                unseen,
+            } => run.hint_from_pieces(pieces, faults, unseen, wanted),
+            Claim::Colors(coloring) => run.hint_from_grid(coloring, wanted),
+            Claim::Unreadable(_) => run.hint_from_pieces(&[], &[], &[], wanted),
+        })
+    }
+}
+
+impl Run<'_> {
+    fn hint_from_pieces(
+        &mut self,
+        pieces: &[Piece],
+        drawn_faults: &[Fault],
+        unseen: &[Piece],
+        wanted: Option<Color>,
+    ) -> Result<Hint, SolveError> {
+        let (board, mut pieces) = (self.board, pieces.to_vec());
+        let faults = [drawn_faults, &self.faults_in_play(&mut pieces)].concat();
+        if !faults.is_empty() {
+            return Ok(Hint::Illegal(faults));
+        }
+        let whole = Graph::new(board);
+        let as_drawn = Some(whole_paths(board, pieces.iter().chain(unseen)))
+            .filter(|all| board.check(self.rules, all).is_empty());
+        // A piece beside a whole path of its colour has been refused above.
+        let completed = if as_drawn.is_some() {
+            as_drawn
+        } else {
+            self.complete(whole.clone(), &pieces)?
+        };
+        let Some(solution) = completed else {
+            let colors = pieces
+                .iter()
+                .map(|piece| piece.color)
+                .sorted()
+                .dedup()
+                .collect_vec();
+            return self.take_back(&colors, |run, kept| {
+                let pieces = pieces
+                    .iter()
+                    .filter(|piece| kept.binary_search(&piece.color).is_ok())
+                    .cloned()
+                    .collect_vec();
+                Ok(run.complete(whole.clone(), &pieces)?.is_some())
+            });
+        };
+        pieces.extend(
+            unseen
+                .iter()
+                .filter(|piece| piece.cells == solution.path(piece.color))
+                .cloned(),
+        );
+        Ok(self.reveal(solution, pieces, wanted))
+    }
+
+    fn hint_from_grid(
+        &mut self,
+        coloring: &Coloring,
+        wanted: Option<Color>,
+    ) -> Result<Hint, SolveError> {
+        let board = self.board;
+        assert_eq!(
+            coloring.0.len(),
+            board.cell_count(),
+            "the play belongs to another board"
+        );
+        let faults = self.faults_in_grid(coloring)?;
+        if !faults.is_empty() {
+            return Ok(Hint::Illegal(faults));
+        }
+        let Some(solution) = self.complete_grid(coloring)? else {
+            return self.take_back(&grid::played_colors(board, coloring), |run, kept| {
+                let part = coloring.restricted(board, |color| kept.binary_search(&color).is_ok());
+                Ok(run.complete_grid(&part)?.is_some())
+            });
+        };
+        let pieces = solution
+            .paths()
+            .flat_map(|(color, path)| grid::shown_pieces(board, coloring, color, path))
+            .collect();
+        Ok(self.reveal(solution, pieces, wanted))
+    }
+
+    /// `solution` holds all of `pieces`.
+    fn reveal(&self, solution: Solution, mut pieces: Vec<Piece>, wanted: Option<Color>) -> Hint {
+        pieces.reverse();
+        pieces.sort_by_key(|piece| Reverse(piece.cells.len()));
+        let played = whole_paths(self.board, &pieces);
+        let open = self
+            .board
+            .colors()
+            .filter(|&color| played.path(color) != solution.path(color));
+        // The shortest path gives the least away.
+        let Some(color) = wanted.or_else(|| open.min_by_key(|&color| solution.path(color).len()))
+        else {
+            return Hint::Solved(solution);
+        };
+        let path_of = |other| {
+            if other == color { &solution } else { &played }
+                .path(other)
+                .to_vec()
+        };
+        Hint::Reveal {
+            shown: Solution::from_paths(self.board.colors().map(path_of).collect()),
+            color,
+        }
+    }
+
+    /// Keeps the `played` colours one by one, in order, for as long as the board stays solvable.
+    fn take_back(
+        &mut self,
+        played: &[Color],
+        can_keep: impl Fn(&mut Self, &[Color]) -> Result<bool, SolveError>,
+    ) -> Result<Hint, SolveError> {
+        if played.is_empty() || self.solve()?.is_none() {
+            return Ok(Hint::Unsolvable);
+        }
+        let (mut kept, mut wrong) = (Vec::new(), Vec::new());
+        for &color in played {
+            kept.push(color);
+            if !can_keep(self, &kept)? {
+                wrong.extend(kept.pop());
+            }
+        }
+        Ok(Hint::TakeBack(wrong))
+    }
+}
