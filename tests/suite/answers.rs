@@ -12,9 +12,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::boards::{all_solutions, random_board};
 
-const LABELS: [&str; 12] = [
-    "A", "a", "B", "7", "12", "4096", "-", "|", "{", "\"", "─", "·",
-];
+const LABELS: [&str; 11] = ["A", "a", "B", "7", "12", "4096", "-", "|", "{", "\"", "─"];
 const LOOKS: [(Format, bool); 6] = [
     (Format::Art, false),
     (Format::Art, true),

@@ -9,7 +9,6 @@ use crate::format::decode_output;
 use crate::format::error::Cause;
 use crate::format::{ReadError, hole_symbol};
 use crate::puzzle::{Board, Cell, Color, Tile};
-use crate::reduce::cover::Item;
 
 /// The lines that have not been read yet, trimmed, and without the blank ones.
 #[derive(Clone)]

@@ -14,7 +14,6 @@ use crate::format::answer::{
 };
 use crate::puzzle::check_paths;
 use crate::puzzle::{Board, Color, Fault, FaultKind, Solution};
-use crate::reduce::cover::Item;
 
 pub(super) use coloring::like_colors_graph;
 pub use finding::{Finding, Verification};
