@@ -146,10 +146,18 @@ impl Default for Limits {
 pub struct Budget {
     limits: Limits,
     deadline: Option<Duration>,
-    /// The clock's reading at which to look at memory again, in microseconds.
-    next_poll: Arc<AtomicU64>,
+    times: Arc<Times>,
     /// How many more checks may pass, if they are limited.
     fuel: Option<Arc<AtomicU64>>,
+}
+
+/// What the clones of a budget share, in microseconds.
+#[derive(Debug)]
+struct Times {
+    /// The clock's reading at which to look at memory again.
+    next_poll: AtomicU64,
+    /// What has been added to the time limit.
+    extension: AtomicU64,
 }
 
 impl Budget {
@@ -160,7 +168,10 @@ impl Budget {
         Self {
             limits,
             deadline,
-            next_poll: Arc::new(AtomicU64::new(poll_after(now))),
+            times: Arc::new(Times {
+                next_poll: poll_after(now).into(),
+                extension: 0.into(),
+            }),
             fuel: None,
         }
     }
@@ -176,7 +187,11 @@ impl Budget {
     /// If a limit has been reached, or a token cancelled.
     pub fn check(&self) -> Result<(), Undecided> {
         let now = (self.limits.clock)();
-        if self.deadline.is_some_and(|deadline| now >= deadline) {
+        let extension = || Duration::from_micros(self.times.extension.load(Relaxed));
+        if self
+            .deadline
+            .is_some_and(|deadline| now >= deadline && now - deadline >= extension())
+        {
             return Err(Undecided::Time);
         }
         if self.limits.tokens.iter().any(CancelToken::is_cancelled) {
@@ -187,11 +202,11 @@ impl Budget {
         if self.fuel.as_deref().is_some_and(|fuel| burn(fuel).is_err()) {
             return Err(Undecided::GaveUp("effort limit reached".to_owned()));
         }
-        if now.as_micros() as u64 >= self.next_poll.load(Relaxed) {
-            if memory::resident() > self.limits.memory {
+        if now.as_micros() as u64 >= self.times.next_poll.load(Relaxed) {
+            if !memory::fits(0, self.limits.memory) {
                 return Err(Undecided::Memory);
             }
-            self.next_poll.store(poll_after(now), Relaxed);
+            self.times.next_poll.store(poll_after(now), Relaxed);
         }
         Ok(())
     }
@@ -202,8 +217,15 @@ impl Budget {
     /// If the process would then hold more than the limit.
     pub fn reserve(&self, bytes: usize) -> Result<(), Undecided> {
         let (bytes, limit) = (bytes as u64, self.limits.memory);
-        let fits = bytes < limit / 256 || memory::resident().saturating_add(bytes) <= limit;
+        let fits = bytes < limit / 256 || memory::fits(bytes, limit);
         if fits { Ok(()) } else { Err(Undecided::Memory) }
+    }
+
+    /// Adds to the time limit, to make up for a wait that was not the question's doing.
+    pub fn extend(&self, time: Duration) {
+        self.times
+            .extension
+            .fetch_add(time.as_micros() as u64, Relaxed);
     }
 
     /// The memory limit in bytes, which is never more than the process is allowed.

@@ -13,8 +13,9 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use crate::budget::Budget;
 use crate::engine::Engine;
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Settings, Sink, Stats, Step};
-use crate::graph::{Feature, Graph, Problem, Routes, random_board};
-use crate::puzzle::{Board, Rules};
+use crate::graph::random_board;
+use crate::graph::{Feature, Graph, Problem, Routes};
+use crate::puzzle::{Board, BoardBuilder, Cell, Rules, Tiling};
 
 const SETTINGS: &Settings = &Settings {
     seed: 0,
@@ -118,6 +119,135 @@ pub(crate) fn for_random_problems(
             }
         },
     );
+}
+
+/// Calls `check` with boards of every kind, of up to `side` by `side` cells, that have a cover.
+/// A smaller board would have none, so these are not shrunk.
+pub(crate) fn for_planted_boards(
+    seed: u64,
+    cases: usize,
+    side: u32,
+    mut check: impl FnMut(Problem),
+) {
+    let mut random = Rng::with_seed(seed);
+    for board in std::iter::repeat_with(|| planted_board(&mut random, side))
+        .flatten()
+        .take(cases)
+    {
+        let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            check(Problem::new(
+                &Graph::new(&board),
+                Rules::NUMBERLINK.covering(true),
+            ))
+        }));
+        assert!(checked.is_ok(), "on the board\n{}", board.to_native());
+    }
+}
+
+/// Cuts a board into paths by letting their ends take over parts of each other, and keeps those ends.
+fn planted_board(random: &mut Rng, side: u32) -> Option<Board> {
+    let (width, height) = (random.u32(side / 2..=side), random.u32(side / 2..=side));
+    let mut builder = BoardBuilder::new(width, height).tiling(if random.u8(..4) == 0 {
+        Tiling::Hex
+    } else {
+        Tiling::Square
+    });
+    let some = |random: &mut Rng| {
+        if random.bool() {
+            (width * height / 50) as usize + 1
+        } else {
+            0
+        }
+    };
+    // Bridges stand on a lattice, so that no two share a neighbour.
+    let lattice = (1..height - 1)
+        .step_by(3)
+        .cartesian_product((1..width - 1).step_by(3))
+        .map(|(row, column)| Cell::new(row, column));
+    let (bridges, holes, warps, walls) = (
+        some(random),
+        some(random),
+        some(random) * usize::from(random.bool()),
+        some(random),
+    );
+    builder.bridges = random.choose_multiple(lattice, bridges);
+    let is_clear = |cell: &Cell| cell.row % 3 != 1 && cell.column % 3 != 1;
+    builder.holes = random.choose_multiple(
+        builder.partial().ok()?.board().cells().filter(is_clear),
+        holes,
+    );
+    builder.warps = random.choose_multiple(builder.possible_warps(), warps);
+    let open = Graph::new(builder.partial().ok()?.board());
+    let edges = open
+        .edges()
+        .filter(|(_, ends)| ends.iter().all(|&end| open.twin(end).is_none()));
+    builder.walls =
+        random.choose_multiple(edges.map(|(_, ends)| ends.map(|end| open.cell(end))), walls);
+    let graph = Graph::new(builder.partial().ok()?.board());
+    let lanes = graph
+        .bridges()
+        .flatten()
+        .map(|lane| graph.neighbors(lane).interleave([lane]).collect_vec());
+    let mut paths = lanes.collect_vec();
+    paths.extend(
+        graph
+            .places()
+            .filter(|place| !paths.iter().flatten().contains(place))
+            .map(|place| vec![place])
+            .collect_vec(),
+    );
+    let mut owner = vec![0; graph.place_bound()];
+    paths
+        .iter()
+        .enumerate()
+        .for_each(|(index, path)| path.iter().for_each(|place| owner[place.index()] = index));
+    let (mut colors, fewest) = (paths.len(), 2 + graph.place_bound() / random.usize(12..40));
+    for _ in 0..100 * graph.place_bound() {
+        let taker = owner[random.usize(..owner.len())];
+        paths[taker].reverse();
+        let Some(contact) = paths[taker]
+            .last()
+            .and_then(|&end| random.choice(graph.neighbors(end).collect_vec()))
+        else {
+            continue;
+        };
+        let giver = owner[contact.index()];
+        paths[giver].reverse();
+        let cut = paths[giver].iter().position(|&place| place == contact)?;
+        let (kept, taken) = paths[giver].split_at(cut);
+        let crosses = taken
+            .iter()
+            .filter_map(|&place| graph.twin(place))
+            .any(|twin| owner[twin.index()] == taker);
+        let leaves_a_path = if kept.is_empty() {
+            colors > fewest || taken.len() == 1
+        } else {
+            kept.len() > 1 && graph.twin(kept[cut - 1]).is_none()
+        };
+        if giver != taker
+            && !crosses
+            && leaves_a_path
+            && (taken.len() == 1 || paths[taker].len() + taken.len() < 60)
+        {
+            let taken = paths[giver].split_off(cut);
+            taken.iter().for_each(|place| owner[place.index()] = taker);
+            paths[taker].extend(taken);
+            colors -= usize::from(cut == 0);
+        }
+    }
+    paths.retain(|path| !path.is_empty());
+    builder.set_pairs(
+        &paths
+            .iter()
+            .map(|path| [path[0], path[path.len() - 1]].map(|end| graph.cell(end)))
+            .collect_vec(),
+    );
+    let board = builder.build().ok()?;
+    assert_eq!(
+        board.check(Rules::NUMBERLINK.covering(true), &graph.solution_of(&paths)),
+        []
+    );
+    Some(board)
 }
 
 pub(crate) fn for_boards(

@@ -9,6 +9,7 @@ pub(crate) mod control;
 mod csp;
 mod dlx;
 mod frontier;
+mod learn;
 mod local;
 mod portfolio;
 mod refute;

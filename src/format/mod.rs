@@ -7,9 +7,8 @@ mod notation;
 mod palette;
 mod text;
 
-pub use board::Collection;
+pub use board::{Collection, PuzzleFormat};
 pub use error::{ReadError, RenderError};
-pub use notation::PuzzleFormat;
 pub(crate) use notation::{EMPTY_SYMBOLS, hole_symbol};
 pub(crate) use palette::{Rgb, palette};
 pub(crate) use text::{decode_output, decode_text};

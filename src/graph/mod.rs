@@ -4,6 +4,7 @@
 //! works on this graph handles all of them. Links are symmetric, and no two join the same places.
 
 mod corner;
+mod excerpt;
 mod problem;
 mod random;
 mod scan;
@@ -14,6 +15,7 @@ use itertools::Itertools;
 use crate::puzzle::{Axis, Board, Cell, Color, Side, Tile, Tiling};
 
 pub(crate) use corner::{Corner, Turn};
+pub(crate) use excerpt::Excerpt;
 pub(crate) use problem::{Problem, Strictness};
 pub use random::Feature;
 pub(crate) use random::random_board;
@@ -60,6 +62,8 @@ pub(crate) struct Graph {
     width: u32,
     height: u32,
     has_warps: bool,
+    /// Each bridge has a lane at this place or after it.
+    first_lane: u32,
     roles: Vec<Role>,
     cells: Vec<Cell>,
     /// For each place, the place across each side.
@@ -84,6 +88,7 @@ impl Graph {
             width: board.width(),
             height: board.height(),
             has_warps: board.has_warps(),
+            first_lane: board.cell_count() as u32,
             roles: board.tiles.iter().map(role).collect(),
             cells: Vec::with_capacity(board.cell_count()),
             links: Vec::new(),
@@ -232,7 +237,7 @@ impl Graph {
     }
 
     pub fn has_lanes(&self) -> bool {
-        self.roles.len() > self.width as usize * self.height as usize
+        self.bridges().next().is_some()
     }
 
     /// The length of a table indexed by place.
@@ -263,6 +268,7 @@ impl Graph {
         }
     }
 
+    /// The other lane, if `place` is a lane of a bridge.
     pub fn twin(&self, place: Place) -> Option<Place> {
         if let Role::Lane { twin } = self.role(place) {
             Some(twin)
@@ -273,8 +279,8 @@ impl Graph {
 
     /// Each bridge once, as its horizontal and its vertical lane.
     pub fn bridges(&self) -> impl Iterator<Item = [Place; 2]> {
-        let vertical = (self.width * self.height..self.roles.len() as u32).map(Place);
-        vertical.filter_map(|lane| Some([self.twin(lane)?, lane]))
+        let vertical = (self.first_lane..self.roles.len() as u32).map(Place);
+        vertical.filter_map(|lane| Some([self.twin(lane).filter(|&twin| twin < lane)?, lane]))
     }
 
     /// The number of edges that a path has at `place`.

@@ -1,6 +1,6 @@
 //! The question that an engine is given: a graph under some rules.
 
-use super::{Graph, Place, Role};
+use super::{Graph, Place, Role, Routes};
 use crate::puzzle::{Board, Color, Rules};
 
 /// Which solutions a search must not miss.
@@ -32,6 +32,13 @@ impl<'a> Problem<'a> {
 
     pub fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
+    }
+
+    /// Whether `routes`, which share no place, use all that must be used.
+    pub fn is_covered_by(&self, routes: &Routes) -> bool {
+        let needed = |&place: &Place| self.must_use(place);
+        routes.iter().flatten().copied().filter(needed).count()
+            == self.graph.places().filter(needed).count()
     }
 
     pub fn must_use(&self, place: Place) -> bool {

@@ -1,6 +1,7 @@
 //! The eight ways to scan a board line by line: its symmetries.
 
 use super::{Graph, Place};
+use crate::puzzle::{Side, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scan {
@@ -47,6 +48,45 @@ impl Scan {
 }
 
 impl Graph {
+    /// This graph of squares as it looks with the board turned so that `scan` reads it. Places keep
+    /// their numbers, so that routes carry over, and `place` no longer finds them.
+    pub fn seen_along(&self, scan: Scan) -> Self {
+        debug_assert_eq!(self.tiling, Tiling::Square);
+        let mut turned = self.clone();
+        if scan.by_columns {
+            (turned.width, turned.height) = (self.height, self.width);
+        }
+        let side_seen = |side: Side| {
+            let (down, right) = self.tiling.offset(0, side);
+            let (down, right) = (
+                if scan.from_bottom { -down } else { down },
+                if scan.from_right { -right } else { right },
+            );
+            self.tiling
+                .side_at(
+                    0,
+                    if scan.by_columns {
+                        (right, down)
+                    } else {
+                        (down, right)
+                    },
+                )
+                .unwrap_or(side)
+        };
+        for place in (0..self.place_bound() as u32).map(Place) {
+            turned.cells[place.index()] =
+                <[u32; 2]>::from(self.line_and_offset(place, scan)).into();
+            for side in self.tiling.sides() {
+                turned.set_link(
+                    place,
+                    side_seen(side),
+                    self.across(place, side).unwrap_or(Place::NONE),
+                );
+            }
+        }
+        turned
+    }
+
     /// Which line of the scan `place` is on, and how far along it.
     pub fn line_and_offset(&self, place: Place, scan: Scan) -> (u32, u32) {
         let cell = self.cell(place);

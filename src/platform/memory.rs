@@ -3,23 +3,37 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+/// Whether the process can take `more` bytes, and hold no more than `limit`.
+pub(crate) fn fits(more: u64, limit: u64) -> bool {
+    static ADDRESSES: OnceLock<Option<u64>> = OnceLock::new();
+    let (resident, mapped) = in_use();
+    // A vector that doubles maps as much again as it holds, and that must not fail.
+    let addresses = mapped.saturating_add(resident).saturating_add(more);
+    resident.saturating_add(more) <= limit
+        && ADDRESSES
+            .get_or_init(address_space)
+            .is_none_or(|most| addresses <= most)
+}
+
+/// The bytes that are resident, and those that are mapped.
 #[cfg(not(target_family = "wasm"))]
-pub(crate) fn resident() -> u64 {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
+fn in_use() -> (u64, u64) {
+    memory_stats::memory_stats().map_or((0, 0), |usage| {
+        (usage.physical_mem as u64, usage.virtual_mem as u64)
+    })
 }
 
 /// A module's memory never shrinks, so its size says nothing of what is in use.
 #[cfg(target_family = "wasm")]
-pub(crate) fn resident() -> u64 {
-    0
+fn in_use() -> (u64, u64) {
+    (0, 0)
 }
 
-/// The resident size up to which an allocation cannot fail, nor the system kill the process.
+/// The most that the process may hold, with a margin for what it takes between two looks.
 pub(crate) fn allowed() -> u64 {
     static ALLOWED: OnceLock<u64> = OnceLock::new();
     *ALLOWED.get_or_init(|| {
-        // A vector that doubles takes twice the addresses that it fills, and each thread takes more.
-        let by_addresses = address_space().map(|bytes| bytes / 4);
+        let by_addresses = address_space().map(|bytes| bytes / 3 * 2);
         let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
         let by_group = group_limit(&groups, Path::new("/sys/fs/cgroup")).map(|bytes| bytes / 3 * 2);
         by_addresses

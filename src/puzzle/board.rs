@@ -2,7 +2,7 @@
 
 use super::{Cell, Side, Tiling};
 
-/// One pair of endpoints. Colours count from 0 in the order of their labels.
+/// One pair of endpoints. Colours count from 0 in the order of their labels, and serde writes that number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Color(pub(crate) u32);

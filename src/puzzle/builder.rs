@@ -1,8 +1,5 @@
 //! A board as lists of its features, which can be edited freely and built again.
 
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
 use super::default_label;
 use super::{Board, BuildError, Cell, PartialBoard, Tile, Tiling, Warp};
 
@@ -117,14 +114,6 @@ impl BoardBuilder {
     /// # Errors
     /// If a feature does not fit, or there is no pair.
     pub fn build(&self) -> Result<Board, BuildError> {
-        let mut labels = FxHashSet::default();
-        for (label, _) in &self.pairs {
-            if !is_label(label) {
-                return Err(BuildError::BadLabel(label.clone()));
-            } else if !labels.insert(label) {
-                return Err(BuildError::RepeatedLabel(label.clone()));
-            }
-        }
         self.partial()?.finish()
     }
 
@@ -180,23 +169,6 @@ impl BoardBuilder {
             .iter()
             .try_for_each(|(label, [one, other])| partial.add_pair(label.clone(), *one, *other))?;
         Ok(partial)
-    }
-}
-
-/// Whether `text` is a label that the readers can give.
-fn is_label(text: &str) -> bool {
-    match text.chars().exactly_one() {
-        Ok(only) => {
-            !only.is_whitespace()
-                && !only.is_ascii_control()
-                && !".#+…\u{feff}\u{200b}".contains(only)
-        }
-        Err(_) => {
-            text.len() <= 9
-                && text
-                    .parse::<u32>()
-                    .is_ok_and(|number| number.to_string() == text)
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A board under construction. Each change is validated, and so is the whole at the end.
 
+use itertools::Itertools;
+
 use super::board::Pair;
 use super::{Board, Cell, Color, Side, Tile, Tiling, Warp};
 
@@ -100,6 +102,9 @@ impl PartialBoard {
     }
 
     pub fn add_pair(&mut self, label: String, first: Cell, second: Cell) -> Result<(), BuildError> {
+        if !is_label(&label) {
+            return Err(BuildError::BadLabel(label));
+        }
         // `finish` gives the tiles their colours, once the labels are in order.
         self.put(first, Tile::Endpoint(Color(0)))?;
         self.put(second, Tile::Endpoint(Color(0)))?;
@@ -172,6 +177,13 @@ impl PartialBoard {
         board
             .pairs
             .sort_by(|a, b| (a.label.len(), &a.label).cmp(&(b.label.len(), &b.label)));
+        if let Some(twins) = board
+            .pairs
+            .windows(2)
+            .find(|pair| pair[0].label == pair[1].label)
+        {
+            return Err(BuildError::RepeatedLabel(twins[0].label.clone()));
+        }
         for color in board.colors() {
             for end in board.endpoints(color) {
                 let index = board.index(end);
@@ -244,5 +256,22 @@ pub(crate) fn default_label(index: usize, count: usize) -> String {
         LETTERS[index..=index].to_owned()
     } else {
         (index + 1).to_string()
+    }
+}
+
+/// Whether `text` is a label that the readers can give.
+fn is_label(text: &str) -> bool {
+    match text.chars().exactly_one() {
+        Ok(only) => {
+            !only.is_whitespace()
+                && !only.is_ascii_control()
+                && !".#+…\u{feff}\u{200b}".contains(only)
+        }
+        Err(_) => {
+            text.len() <= 9
+                && text
+                    .parse::<u32>()
+                    .is_ok_and(|number| number.to_string() == text)
+        }
     }
 }

@@ -165,7 +165,8 @@ impl Solver {
             .unwrap_or_else(|| Budget::start(self.limits.clone()))
     }
 
-    /// This solver, with all its questions sharing `budget` in place of its own limits.
+    /// This solver, with all its questions sharing `budget` in place of its own limits of time and memory.
+    /// Setting those afterwards has no effect. A token or an observer can still be added.
     #[must_use]
     pub fn within(&self, budget: &Budget) -> Self {
         Self {

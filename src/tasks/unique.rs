@@ -98,23 +98,8 @@ impl Solver {
 
 impl Run<'_> {
     pub fn uniqueness(&mut self) -> Result<Uniqueness, SolveError> {
-        if self.rules.admit_only_tight_solutions() {
+        if self.rules.requires_cover() {
             return self.first(Goal::All, 2).map(Uniqueness::of);
-        }
-        if self.rules.call_for_detours() {
-            // If every way to connect the board covers it, the rule changes nothing.
-            return match self.connects_without_cover(None) {
-                Ok(false) => {
-                    let mut run = self.under(Rules::NUMBERLINK);
-                    let verdict = run.uniqueness();
-                    self.stats.merge(run.stats);
-                    verdict
-                }
-                Ok(true) | Err(SolveError::Undecided(_)) => {
-                    self.first(Goal::All, 2).map(Uniqueness::of)
-                }
-                Err(error) => Err(error),
-            };
         }
         let normal = match Uniqueness::of(self.first(Goal::Normal, 2)?) {
             Uniqueness::Unique(normal) => normal,

@@ -172,6 +172,18 @@ fn verify_holds_the_closing_line_to_the_question() {
         Ok(vec![Finding::AfterClosingLine])
     );
     assert_eq!(
+        verify("ABAB", Question::OneSolution, "No path for A/No Solutions"),
+        Ok(vec![])
+    );
+    assert_eq!(
+        verify(
+            "A.A",
+            Question::AllSolutions,
+            "AAA/Found 1 solution/No solutions left"
+        ),
+        Ok(vec![])
+    );
+    assert_eq!(
         verify("A.A", a, "AAA/found 1 path for colour a"),
         Ok(vec![])
     );

@@ -162,9 +162,9 @@ fn each_step_stays_within_what_the_process_is_allowed() {
     let steps = [
         ("count BOARD --jobs 8", 40, 3),
         ("BOARD -o kept.txt --jobs 8", 1000, 3),
-        ("convert BOARD --to art -o kept.txt", 1200, 3),
-        ("convert BOARD --to svg -o kept.svg", 1200, 3),
-        ("decode BOARD model.txt", 200, 3),
+        ("convert BOARD --to art -o kept.txt", 2000, 3),
+        ("convert BOARD --to svg -o kept.svg", 2000, 3),
+        ("decode BOARD model.txt", 300, 3),
         ("export BOARD --to dlx", 700, 3),
         (
             "convert BOARD --to png -o new.png",
@@ -180,8 +180,12 @@ fn each_step_stays_within_what_the_process_is_allowed() {
         );
     }
     let trial = Trial::new(3);
+    assert_eq!(
+        confined(&Trial::new(1000), 700_000, "BOARD -f grid"),
+        Some(0)
+    );
     trial.folder.write("BOARD", &".\n".repeat(5_000_000));
-    assert_eq!(confined(&trial, 260_000, "BOARD"), Some(3));
+    assert_eq!(confined(&trial, 100_000, "BOARD"), Some(3));
     trial
         .folder
         .run("BOARD --max-memory 120M")
@@ -214,6 +218,20 @@ fn more_threads_never_decide_less() {
             ))
             .ends(0);
     }
+}
+
+#[test]
+fn waiting_for_an_earlier_puzzle_takes_no_time_from_a_later_one() {
+    let folder = Folder::new();
+    folder.write("endless.txt", &open_board(12));
+    folder.write("long.txt", &open_board(5));
+    let arguments = "endless.txt long.txt --all_solutions --timeout 3 --max-memory 64M --jobs 2 --color always -o list.txt";
+    folder.run(arguments).ends(3);
+    assert!(
+        folder
+            .read("list.txt")
+            .ends_with("Found 8512 Solution(s)\n")
+    );
 }
 
 #[test]

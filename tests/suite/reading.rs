@@ -238,19 +238,15 @@ fn other_formats_read_as_their_grids() {
 
 #[test]
 fn every_format_round_trips_or_refuses() {
-    use PuzzleFormat::*;
     let mut random = Rng::with_seed(13);
     let labels = [
         "A", "a", "B", "0", "1", "2", "17", "300", "_", "-", ",", ";", "\"", ":", "<", "@", "é",
         "W", "X", "S",
     ];
-    let mut written = [0; 6];
+    let mut written = vec![0; PuzzleFormat::ALL.len()];
     for _ in 0..3000 {
         let board = random_board(&mut random, 7, &labels);
-        for (times, format) in written
-            .iter_mut()
-            .zip([Plain, Sized, Native, Levels, Puzzlink, Contest])
-        {
+        for (times, &format) in written.iter_mut().zip(PuzzleFormat::ALL) {
             match board.to_text(format) {
                 Ok(text) => {
                     let again: Board = text
@@ -260,7 +256,10 @@ fn every_format_round_trips_or_refuses() {
                     *times += 1;
                 }
                 Err(error) => {
-                    assert!(format != Native && matches!(error, RenderError::CannotHold { .. }))
+                    assert!(
+                        format != PuzzleFormat::Native
+                            && matches!(error, RenderError::CannotHold { .. })
+                    )
                 }
             }
         }

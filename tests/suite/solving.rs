@@ -328,3 +328,16 @@ fn completions_and_the_manual_name_the_flags() {
         .says(".TH")
         .says("difficulty");
 }
+
+#[test]
+fn pairs_twisted_round_a_clump_are_refuted_without_search() {
+    let folder = Folder::new();
+    folder.write("twisted.txt", &read("tests/cases/twisted-60x60.txt"));
+    let run = folder.run("twisted.txt --stats --jobs 1").ends(1);
+    assert!(run.out.ends_with("No Solutions\n"));
+    assert!(
+        run.err.contains("by twisted pairs") && run.err.contains("nodes 0"),
+        "{}",
+        run.err
+    );
+}

@@ -153,7 +153,9 @@ pub(crate) struct Page<'a, 'b> {
 }
 
 impl Page<'_, '_> {
-    pub fn push(&self, item: Item) {
+    /// Gives the time that it waited for earlier puzzles.
+    pub fn push(&self, item: Item) -> Duration {
+        let mut waiting_since = None;
         self.has_output
             .fetch_or(!matches!(item, Item::Note(_)), Relaxed);
         let mut stream = self.batch.lock();
@@ -162,6 +164,7 @@ impl Page<'_, '_> {
             && stream.held_bytes > self.batch.most_held
             && self.batch.wanting_the_floor.load(Relaxed) == 0
         {
+            waiting_since.get_or_insert_with(std::time::Instant::now);
             self.batch.waiting.fetch_add(1, Relaxed);
             stream = self
                 .batch
@@ -179,6 +182,7 @@ impl Page<'_, '_> {
         self.batch
             .is_broken
             .fetch_or(stream.failure.is_some(), Relaxed);
+        waiting_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
 
     pub fn line(&self, line: impl std::fmt::Display) {

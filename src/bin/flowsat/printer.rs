@@ -49,8 +49,8 @@ impl Style {
                 page.line(closing.to_json_with(page.index + 1, json))
             }
             None => {}
-            Some(text) if self.format.is_picture() => page.push(Item::Note(text)),
-            Some(text) if is_open => page.push(Item::Block((text + "\n").into_bytes())),
+            Some(text) if self.format.is_picture() => _ = page.push(Item::Note(text)),
+            Some(text) if is_open => _ = page.push(Item::Block((text + "\n").into_bytes())),
             Some(text) => page.line(text),
         }
     }
@@ -80,7 +80,7 @@ impl Printer<'_, '_> {
                 .numbered(self.page.index + 1)
                 .render_within(format, self.budget)
         };
-        self.page.push(match format {
+        let waited = self.page.push(match format {
             Format::Json if solution.is_none() => return Ok(()),
             Format::Json => Item::Text(render()?),
             _ if has_numbered_files => Item::Picture(Picture::Drawn(render()?)),
@@ -89,6 +89,7 @@ impl Printer<'_, '_> {
             }
             _ => Item::Block(render()?),
         });
+        self.budget.extend(waited);
         Ok(())
     }
 

@@ -43,4 +43,12 @@ pub(crate) trait Resumable {
 
     /// Is told of a solution that some search has found, before each turn.
     fn hear(&mut self, _routes: &Routes) {}
+
+    /// May take the latest way to join the pairs that some search has found, which covers too little.
+    fn adopt(&mut self, _connection: &mut Option<Routes>) {}
+
+    /// Whether it has seen for itself that the pairs can be joined.
+    fn has_connected(&self) -> bool {
+        false
+    }
 }

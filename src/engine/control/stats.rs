@@ -8,6 +8,8 @@ use std::fmt;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Stats {
     method: Option<&'static str>,
+    /// Where a refutation applies.
+    reason: Option<String>,
     counters: Vec<(&'static str, u64)>,
 }
 
@@ -23,7 +25,11 @@ impl Stats {
     }
 
     pub(crate) fn set_method(&mut self, method: &'static str) {
-        self.method = Some(method);
+        (self.method, self.reason) = (Some(method), None);
+    }
+
+    pub(crate) fn set_reason(&mut self, reason: String) {
+        self.reason = Some(reason);
     }
 
     pub(crate) fn add(&mut self, name: &'static str, amount: u64) {
@@ -35,7 +41,9 @@ impl Stats {
 
     /// Adds the counters of `other`, whose method counts only if none is known here.
     pub(crate) fn merge(&mut self, other: Self) {
-        self.method = self.method.or(other.method);
+        if self.method.is_none() {
+            (self.method, self.reason) = (other.method, other.reason);
+        }
         other
             .counters
             .into_iter()
@@ -45,7 +53,11 @@ impl Stats {
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let method = self.method.map(|method| format!("by {method}"));
+        let reason = self
+            .reason
+            .as_ref()
+            .map_or(String::new(), |reason| format!(" ({reason})"));
+        let method = self.method.map(|method| format!("by {method}{reason}"));
         let counters = self
             .counters()
             .map(|(name, value)| format!("{name} {value}"));

@@ -34,19 +34,25 @@ const fn share(delay: u64, turns: u64) -> Share {
 /// The sweeps for a tight cover: led by conflicts, then in three fixed orders.
 pub(crate) const TIGHT_COVER_SWEEPS: [Share; 4] =
     [share(0, 2), share(20, 1), share(40, 1), share(60, 1)];
-/// The sweeps for a normal solution: upward, then led by conflicts.
-pub(crate) const NORMAL_SWEEPS: [Share; 2] = [share(0, 6), share(20, 2)];
-/// Without tight propagation the order matters little, and other methods deserve the time.
-pub(crate) const EXACT_SWEEP: Share = share(0, 1);
-/// Sweeps are nearly always faster than SAT at a tight cover. Elsewhere, learning pays sooner.
-pub(crate) const TIGHT_COVER_SAT: Share = share(4000, 2);
-pub(crate) const OTHER_SAT: Share = share(400, 6);
-pub(crate) const FRONTIER: Share = share(100, 3);
-/// Routing is the likeliest to find one solution, and adds little to a list.
-pub(crate) const ROUTING_FOR_ONE: Share = share(0, 4);
+/// Each sweep for a normal solution. The delay is between one and the next.
+pub(crate) const NORMAL_SWEEP: Share = share(40, 2);
+/// Sweeps are nearly always faster than learning at a tight cover.
+pub(crate) const TIGHT_COVER_LEARNING: Share = share(4000, 2);
+/// Learning refutes the small boards that sweeps thrash on, and is the main exact search for a cover.
+pub(crate) const NORMAL_LEARNING: Share = share(400, 3);
+pub(crate) const EXACT_LEARNING: Share = share(100, 6);
+/// A sweep over every solution lists fastest, and seldom finds the first.
+pub(crate) const EXACT_SWEEP: Share = share(0, 2);
+/// Routing and filling are the likeliest to find one solution, and add little to a list.
+pub(crate) const ROUTING_FOR_ONE: Share = share(0, 8);
 pub(crate) const ROUTING_FOR_A_LIST: Share = share(0, 1);
-pub(crate) const FILLING: Share = share(0, 4);
-pub(crate) const WINDOWS: Share = share(0, 2);
+pub(crate) const FILLING_FOR_ONE: Share = share(0, 12);
+pub(crate) const FILLING_FOR_A_LIST: Share = share(400, 6);
+pub(crate) const WINDOWS: Share = share(20, 2);
+/// Filling has its share once more for each this many places, up to four times: exact searches fall behind with size.
+pub(crate) const PLACES_PER_FILLING_SHARE: usize = 2000;
+/// Once the pairs are known to connect, the searches without cover keep one turn in this many.
+pub(crate) const CONNECTED_SLOWDOWN: u64 = 4;
 
 /// The decisions after which a sweep looks two steps ahead. Looking prunes more and costs at each step.
 pub(crate) const LONG_SEARCH: u64 = 16;
@@ -55,11 +61,8 @@ pub(crate) const LONG_SEARCH: u64 = 16;
 /// each time. Less escapes an early mistake sooner, and repeats more work.
 pub(crate) const FIRST_RESTART: u64 = 30;
 
-/// The widest board on which the frontier lists. Wider ones have too many states to repay its turns.
-pub(crate) const WIDEST_LISTED_FRONTIER: u32 = 20;
-
-/// The memory for frontier states known to be dead. Past it they are forgotten, which costs only time.
-pub(crate) const DEAD_STATE_BYTES: usize = 48 << 20;
+/// The memory of each sweep for states known to be dead. With less, more of them are searched again.
+pub(crate) const DEAD_STATE_BYTES: usize = 16 << 20;
 
 /// About how many states a shard of a count has. Fewer fit a smaller cache, and take more sorting.
 pub(crate) const SHARD_STATES: usize = 16_384;
@@ -84,3 +87,134 @@ pub(crate) const MOST_LISTED_TO_COUNT: u32 = 20_000;
 /// The checks of its budget that the generator gives one proof of uniqueness. More keeps harder
 /// puzzles, and spends longer on those that it then drops.
 pub(crate) const PROOF_FUEL: u64 = 4000;
+
+/// For the search that learns.
+pub(crate) mod learning {
+    /// Each conflict counts this much more than the one before. More stays with one part of the board.
+    pub const ACTIVITY_GROWTH: f64 = 1.05;
+    /// It restarts when recent clauses have this much more glue than usual, but not within so many conflicts.
+    pub const RESTART_MARGIN: f64 = 1.1;
+    pub const RESTART_GAP: u32 = 20;
+    /// The conflicts between two forgettings, at first. More keeps more clauses, and propagates more slowly.
+    pub const FORGETTING_GAP: u32 = 2000;
+    /// A clause with no more glue than this is kept for good.
+    pub const LASTING_GLUE: u32 = 3;
+    /// One more glue counts against a clause as much as being unused for this many conflicts.
+    pub const CONFLICTS_PER_GLUE: i64 = 200;
+}
+
+/// For negotiated routing.
+pub(crate) mod routing {
+    /// How a negotiation hardens. A faster one ends sooner, and more often in a deadlock.
+    #[derive(Clone, Copy)]
+    pub struct Pace {
+        /// The surcharge on a shared place at first, in eighths, and its rise in sixteen rounds.
+        pub pressure: u64,
+        pub rise: u64,
+        /// In each round, this percentage of the routes in no quarrel move too, which makes room.
+        pub idle_moves: u64,
+        /// The rounds before it starts again.
+        pub patience: u64,
+    }
+
+    pub const WHOLE_BOARD: Pace = Pace {
+        pressure: 4,
+        rise: 8,
+        idle_moves: 40,
+        patience: 400,
+    };
+    pub const MENDING: Pace = Pace {
+        pressure: 8,
+        rise: 32,
+        idle_moves: 20,
+        patience: 64,
+    };
+    pub const MOST_PRESSURE: u64 = 150;
+    /// The most that one quarrel adds to a place's price, and the rounds after which a quarter of it all is forgiven.
+    pub const HISTORY_STEP: u32 = 8;
+    pub const FORGIVING_ROUNDS: u64 = 64;
+    /// The percentage of the stops beside a quarrel that are dropped. More lets lanes change hands sooner.
+    pub const DROPPED_STOPS: u64 = 12;
+    /// The places searched at first for a route to take a required place, and the noise on their offers.
+    pub const SPLICE_REACH: usize = 100;
+    pub const OFFER_NOISE: i64 = 64;
+}
+
+/// For turning a connection into a cover.
+pub(crate) mod filling {
+    pub const ALWAYS: u64 = 256;
+
+    /// How likely a toggle is to be made, out of `ALWAYS`, if it covers a pair of gaps, frees one, or makes more singles.
+    #[derive(Clone, Copy)]
+    pub struct Odds {
+        pub push: u64,
+        pub pull: u64,
+        pub split: u64,
+    }
+
+    /// Before the gaps are paired the board is kept loose; afterwards only around a single.
+    pub const BALANCING: Odds = Odds {
+        push: 100,
+        pull: ALWAYS,
+        split: 4,
+    };
+    pub const ROAMING: Odds = Odds {
+        push: ALWAYS,
+        pull: 128,
+        split: 2,
+    };
+    pub const PRESSING: Odds = Odds {
+        push: ALWAYS,
+        pull: 64,
+        split: 16,
+    };
+    /// How many of 256 moves at a single slide it through a pair, and how far from a gap the others reach.
+    pub const SLIDES: u8 = 60;
+    pub const RADIUS: u8 = 6;
+    /// With less of these, singles shun where they have been more strongly, and paths seek old gaps more strongly.
+    pub const TEMPERATURE: f32 = 8.0;
+    pub const BASE_WEIGHT: u64 = 64;
+    /// While there are no more singles than this, each is drawn to the nearest: a step nearer outweighs so many moves' stay.
+    pub const MOST_ATTRACTING: usize = 64;
+    pub const ATTRACTION: f32 = 30.0;
+    /// The moves at one single, or at one gap, that make it a trap. Fewer mend what moves would have cured.
+    pub const SINGLE_TRAP: u32 = 800;
+    pub const GAP_TRAP: u32 = 400;
+
+    /// The part of the board that is solved again to cover one place. Larger succeeds more often, and slowly.
+    pub struct Part {
+        pub places: f64,
+        /// How much each failure enlarges it.
+        pub growth: f64,
+        /// The failures after which it is renewed instead.
+        pub tries: u32,
+        /// How often it is routed rather than searched exactly.
+        pub routed: f64,
+        /// The share of it, around the centre, that an exact search must cover.
+        pub core: f64,
+    }
+
+    pub const AROUND_A_LANE: Part = Part {
+        places: 150.0,
+        growth: 0.5,
+        tries: 5,
+        routed: 0.8,
+        core: 0.0,
+    };
+    pub const AROUND_A_TRAP: Part = Part {
+        places: 60.0,
+        growth: 0.3,
+        tries: 12,
+        routed: 0.3,
+        core: 0.15,
+    };
+    /// The work allowed for each place of a part.
+    pub const ROUTING_EFFORT: u64 = 400;
+    pub const LEARNING_EFFORT: u64 = 200;
+    /// The moves for each flaw, with no progress, before a part is renewed. Less undoes work that was nearly done.
+    pub const PATIENCE: u64 = 300_000;
+    pub const PATIENCE_PER_PLACE: u64 = 150;
+    pub const RENEWED_PLACES: usize = 350;
+    /// An attempt whose loops will not join the paths is given up after this many tries.
+    pub const MOST_SPLICES: u32 = 50;
+}

@@ -1,7 +1,7 @@
 //! Dynamic programming over the frontier between the places scanned and those to come.
 //!
 //! Two partial solutions that look the same along the frontier can be finished in the same ways.
-//! Counting adds them up; listing remembers the frontiers that cannot be finished at all.
+//! So they are counted together.
 //!
 //! The *frontier* is the places not yet visited that touch a visited one. Each has a *slot*, whose
 //! byte says where the partial path that ends there leads:
@@ -25,18 +25,16 @@
 //! 1. Each visited place has all its edges, there is no loop, and no path joins two colours.
 //! 2. A `LOOSE` or `BOUND` slot is named back, with the same kind, by the slot that it names.
 //! 3. A slot with no place is `SPENT`, so equal frontiers have equal bytes.
-//! 4. Each partial solution reaches exactly one state, so counts add up, and a list has no repeat.
+//! 4. Each partial solution reaches exactly one state, so counts add up.
 //!
 //! | File | Holds |
 //! |---|---|
 //! | `plan` | The order of the visits, and each place's slot |
 //! | `slots`, `state` | A frontier's bytes, and what one visit makes of them |
 //! | `layer`, `sharding`, `count` | All states after a visit with their counts, cut into pieces for cores and caches |
-//! | `list` | Depth-first search over the same states |
 
 mod count;
 mod layer;
-mod list;
 mod plan;
 mod sharding;
 mod slots;
@@ -45,4 +43,3 @@ mod state;
 mod tests;
 
 pub(crate) use count::count_solutions;
-pub(super) use list::lister;

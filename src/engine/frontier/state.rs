@@ -13,10 +13,6 @@ pub(super) trait State: Clone + Eq + Send + Sync + 'static {
 
     fn hash(&self) -> u64;
 
-    fn bytes(&self) -> usize {
-        size_of::<Self>()
-    }
-
     /// Whether a partial path ends at the place in `slot`.
     fn has_end_at(&self, slot: Slot) -> bool;
 
@@ -143,10 +139,6 @@ impl<const WORDS: usize> State for Separated<WORDS> {
         self.slots.hash(pairs.fold(0, |hash: u64, pair| {
             (hash ^ pair).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         }))
-    }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + if self.pairs.is_empty() { 0 } else { 32 }
     }
 
     fn has_end_at(&self, slot: Slot) -> bool {

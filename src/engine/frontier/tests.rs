@@ -1,11 +1,10 @@
 use super::count::Counting;
-use super::lister;
 use super::plan::Plan;
 use super::slots::{BOUND, LOOSE, OPEN, SPENT, Slots};
 use super::state::dispatch;
 use crate::budget::Budget;
 use crate::engine::control::Stats;
-use crate::testing::{drive, for_random_problems};
+use crate::testing::for_random_problems;
 
 #[test]
 fn an_edge_joins_partial_paths_unless_it_closes_a_loop_or_mixes_colours() {
@@ -56,19 +55,5 @@ fn every_width_of_state_counts_every_solution() {
             );
             assert_eq!(counted, Ok(truth.len().into()), "from slot {offset}");
         }
-    });
-}
-
-#[test]
-fn the_list_is_every_solution_once() {
-    for_random_problems(2, 300, |_, problem, truth| {
-        assert_eq!(
-            drive(
-                &mut *lister(problem, &Budget::unlimited()).unwrap(),
-                usize::MAX
-            )
-            .0,
-            truth
-        );
     });
 }

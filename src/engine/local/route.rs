@@ -1,178 +1,486 @@
-//! Negotiated routing, for boards that need no cover: each colour takes its cheapest path, and
-//! places that several colours want grow dearer until none is shared. It proves nothing.
+//! Negotiated routing: each colour takes a cheap path, and places that several want grow dearer
+//! until none is shared. It proves nothing.
+//!
+//! Some places can be *required*, such as the lanes of a board that must be covered. A required
+//! place that nobody uses is spliced into the route that it lengthens least, and from then on is a
+//! *stop* of that route. Only the legs between stops are rerouted, and a stop beside a quarrel is
+//! sometimes dropped, to be offered to every colour again.
+//!
+//! ```text
+//!   B ─ ─ ─ B                B ─ ╮ ╭ B         The bridge's vertical lane is required. B takes it,
+//!   A ─ # A ·       →        A ─ # A│          and pays for the way round A's end rather than
+//!   · · · · ·                · · ╰ ─╯          for crossing A a second time.
+//! ```
+//!
+//! Between any two jobs (`assert_consistent` checks these):
+//!
+//! 1. Each route that has been laid is a walk between its colour's terminals, and passes no other terminal.
+//! 2. A place's load is the number of visits to it, and where that is one, its holder is the visitor.
+//!
+//! Routes that are in no quarrel stay as they are, so the work of a round is near the trouble.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
+use super::cheapest::{CheapestPaths, STEP};
 use crate::budget::Budget;
+use crate::engine::control::tunables::routing::{self, Pace};
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
 use crate::graph::{Graph, Place, Routes};
 use crate::puzzle::Color;
 
-/// The cost of a step to a place that nobody else wants.
-const STEP: u64 = 16;
+#[derive(Clone, Copy, Default)]
+struct Demand {
+    load: u32,
+    /// The numbers of the colours that visit, combined by exclusive or.
+    holders: u32,
+    /// What the place costs for having been contested.
+    history: u32,
+    is_required: bool,
+}
 
 #[derive(Clone, Copy)]
-struct Visit {
-    /// The search that reached the place last.
-    search: u32,
-    cost: u64,
-    from: Place,
+enum Job {
+    Reroute(Color),
+    Splice(Place),
+}
+
+/// The demand for every place.
+struct Market<'a> {
+    graph: &'a Graph,
+    places: Vec<Demand>,
+    /// How much dearer a place is for each route on it, in eighths.
+    pressure: u64,
+}
+
+impl Market<'_> {
+    fn holder(&self, place: Place) -> Option<Color> {
+        let demand = self.places[place.index()];
+        (demand.load == 1).then_some(Color(demand.holders))
+    }
+
+    fn holds_twin(&self, color: Color, place: Place) -> bool {
+        // In an excerpt, two routes can be pieces of one path.
+        let path_of = |route: Color| self.graph.terminal_color(self.graph.terminals(route)[0]);
+        self.graph
+            .twin(place)
+            .and_then(|twin| self.holder(twin))
+            .is_some_and(|holder| path_of(holder) == path_of(color))
+    }
+
+    /// Whether the visit of `color` to `place` breaks a rule.
+    fn is_contested(&self, color: Color, place: Place) -> bool {
+        self.places[place.index()].load > 1 || self.holds_twin(color, place)
+    }
+
+    /// The price of `place` to one who would share it with `others` routes.
+    fn price_beside(&self, place: Place, others: u32) -> u64 {
+        let base = STEP + u64::from(self.places[place.index()].history);
+        base + base * self.pressure * u64::from(others) / 8
+    }
+
+    fn price(&self, place: Place) -> u64 {
+        self.price_beside(place, self.places[place.index()].load)
+    }
+
+    fn book(&mut self, color: Color, places: &[Place], change: i32) {
+        for place in places {
+            let demand = &mut self.places[place.index()];
+            demand.load = demand.load.wrapping_add_signed(change);
+            demand.holders ^= color.0;
+        }
+    }
 }
 
 pub(in crate::engine) struct Router<'a> {
     graph: &'a Graph,
     random: Rng,
+    market: Market<'a>,
     routes: Routes,
-    /// The number of routes on each place.
-    load: Vec<u32>,
-    /// What each place costs for having been contested.
-    history: Vec<u32>,
-    visits: Vec<Visit>,
-    searches: u32,
-    /// The colours still to route in this round.
-    pending: Vec<Color>,
+    required: Vec<Place>,
+    trees: Vec<CheapestPaths<'a>>,
+    /// What is left of this round, from the end.
+    jobs: Vec<Job>,
+    /// The rounds since the last routing was found, and in all.
     round: u64,
-    /// The round at which to forget everything and start again.
-    patience: u64,
     total_rounds: u64,
+    pace: Pace,
+    /// The round at which to forget all history.
+    patience: u64,
+    work: u64,
 }
 
 impl<'a> Router<'a> {
     pub fn new(graph: &'a Graph, seed: u64) -> Self {
-        let places = graph.place_bound();
         Self {
             graph,
             random: Rng::with_seed(seed),
+            market: Market {
+                graph,
+                places: vec![Demand::default(); graph.place_bound()],
+                pressure: routing::WHOLE_BOARD.pressure,
+            },
             routes: vec![Vec::new(); graph.colors().len()],
-            load: vec![0; places],
-            history: vec![0; places],
-            visits: vec![
-                Visit {
-                    search: 0,
-                    cost: 0,
-                    from: Place(0)
-                };
-                places
-            ],
-            searches: 0,
-            pending: graph.colors().collect(),
+            required: Vec::new(),
+            trees: vec![CheapestPaths::new(graph)],
+            jobs: graph.colors().map(Job::Reroute).collect(),
             round: 0,
-            patience: 64,
             total_rounds: 0,
+            pace: routing::WHOLE_BOARD,
+            patience: routing::WHOLE_BOARD.patience,
+            work: 0,
         }
     }
 
-    /// Starts again from random costs, so that the next routing differs.
-    fn restart(&mut self) {
-        self.history.fill_with(|| self.random.u32(..STEP as u32));
-        self.routes.iter_mut().for_each(Vec::clear);
-        self.load.fill(0);
-        self.round = 0;
-    }
-
-    /// Gives `color` its cheapest path by A*, and returns the work done, or none if there is no path.
-    fn reroute(&mut self, color: Color) -> Option<u64> {
-        let graph = self.graph;
-        let [start, target] = graph.terminals(color);
-        self.routes[color.index()]
-            .drain(..)
-            .for_each(|place| self.load[place.index()] -= 1);
-        self.searches = self.searches.checked_add(1)?;
-        let search = self.searches;
-        let pressure = 4 + self.round / 4;
-        self.visits[target.index()] = Visit {
-            search,
-            cost: 0,
-            from: target,
-        };
-        // Among equal estimates the furthest advanced goes first, so open ground is not flooded.
-        let mut queue = BinaryHeap::from([(Reverse(0), 0, target)]);
-        let mut work = 0;
-        loop {
-            let (_, cost, place) = queue.pop()?;
-            if place == start {
-                break;
-            } else if cost > self.visits[place.index()].cost {
-                continue;
-            }
-            work += 3;
-            for next in graph
-                .neighbors(place)
-                .filter(|&next| next == start || graph.terminal_color(next).is_none())
-            {
-                let base = STEP + u64::from(self.history[next.index()]);
-                let cost = cost + base + base * pressure * u64::from(self.load[next.index()]) / 8;
-                let visit = &mut self.visits[next.index()];
-                if visit.search != search || cost < visit.cost {
-                    *visit = Visit {
-                        search,
-                        cost,
-                        from: place,
-                    };
-                    queue.push((
-                        Reverse(cost + STEP * u64::from(graph.distance(next, start))),
-                        cost,
-                        next,
-                    ));
-                }
-            }
-        }
-        let back = |&place: &Place| (place != target).then(|| self.visits[place.index()].from);
-        self.routes[color.index()].extend(std::iter::successors(Some(start), back));
-        self.routes[color.index()]
+    /// Before any routing: each must use these places.
+    pub fn require(&mut self, places: Vec<Place>) {
+        places
             .iter()
-            .for_each(|place| self.load[place.index()] += 1);
-        Some(work)
+            .for_each(|place| self.market.places[place.index()].is_required = true);
+        self.required = places;
+        self.pace = routing::MENDING;
+        self.patience = self.pace.patience;
+        self.market.pressure = self.pace.pressure;
+        self.trees.resize_with(2, || CheapestPaths::new(self.graph));
     }
 
-    /// Raises the cost of every contested place, and says whether there was one.
-    fn penalize(&mut self) -> bool {
-        let mut contested = false;
-        for route in &self.routes {
-            for &place in route {
-                let crosses_itself = self
-                    .graph
-                    .twin(place)
-                    .is_some_and(|twin| route.contains(&twin));
-                if self.load[place.index()] > 1 || crosses_itself {
-                    self.history[place.index()] += 1 + self.random.u32(..STEP as u32 / 2);
-                    contested = true;
-                }
+    /// Starts again from random prices, so that the next routing differs.
+    pub fn restart(&mut self) {
+        for demand in &mut self.market.places {
+            (demand.load, demand.holders, demand.history) = (0, 0, self.random.u32(..STEP as u32));
+        }
+        self.routes.iter_mut().for_each(Vec::clear);
+        self.jobs = self.graph.colors().map(Job::Reroute).collect();
+        self.random.shuffle(&mut self.jobs);
+        self.round = 0;
+        self.work += self.market.places.len() as u64 / 4;
+    }
+
+    /// Goes on from these routes in place of its own.
+    pub fn adopt(&mut self, routes: Routes) {
+        self.restart();
+        self.jobs.clear();
+        self.graph
+            .colors()
+            .zip(&routes)
+            .for_each(|(color, route)| self.market.book(color, route, 1));
+        self.routes = routes;
+    }
+
+    /// Works on the routing until it breaks no rule, or the effort is spent.
+    pub fn route(&mut self, effort: &mut Effort) -> Step {
+        while effort.repay(&mut self.work) {
+            match self.jobs.pop() {
+                Some(Job::Reroute(color)) if !self.reroute(color) => return Step::Finished,
+                Some(Job::Reroute(_)) => {}
+                Some(Job::Splice(place)) => self.splice(place),
+                None if self.plan_round() => {}
+                None => return Step::Found(self.routes.clone()),
             }
         }
-        contested
+        Step::Paused
+    }
+
+    /// Raises the price of each contested place, and lists the jobs. False if there is none.
+    fn plan_round(&mut self) -> bool {
+        if cfg!(debug_assertions) {
+            self.assert_consistent();
+        }
+        let mut quarrels = 0;
+        for (color, route) in self.graph.colors().zip(&self.routes) {
+            let before = quarrels;
+            for &place in route {
+                if self.market.is_contested(color, place) {
+                    self.market.places[place.index()].history +=
+                        1 + self.random.u32(..routing::HISTORY_STEP);
+                    quarrels += 1;
+                }
+            }
+            self.work += route.len() as u64 / 8;
+            if quarrels > before
+                || self.random.u64(..100 * self.routes.len() as u64)
+                    < self.pace.idle_moves * self.routes.len().min(25) as u64
+            {
+                self.jobs.push(Job::Reroute(color));
+            }
+        }
+        if quarrels == 0
+            && self
+                .required
+                .iter()
+                .all(|place| self.market.places[place.index()].load > 0)
+        {
+            self.jobs.clear();
+            self.round = 0;
+            return false;
+        }
+        self.random.shuffle(&mut self.jobs);
+        // The splices come last, and see to the stops that this round drops as well.
+        self.random.shuffle(&mut self.required);
+        self.jobs
+            .splice(..0, self.required.iter().copied().map(Job::Splice));
+        self.round += 1;
+        self.total_rounds += 1;
+        self.work += 1 + self.required.len() as u64 / 4;
+        self.market.pressure =
+            routing::MOST_PRESSURE.min(self.pace.pressure + self.round * self.pace.rise / 16);
+        if self.round.is_multiple_of(routing::FORGIVING_ROUNDS) {
+            self.market
+                .places
+                .iter_mut()
+                .for_each(|demand| demand.history -= demand.history / 4);
+            self.work += self.market.places.len() as u64 / 16;
+        }
+        if self.round >= self.patience {
+            self.patience += self.patience / 8;
+            self.restart();
+        }
+        true
+    }
+
+    /// Gives each contested leg of the route its cheapest path. False if the terminals cannot be joined at all.
+    fn reroute(&mut self, color: Color) -> bool {
+        if self.routes[color.index()].is_empty() {
+            self.routes[color.index()].extend(self.graph.terminals(color));
+            self.market.book(color, &self.routes[color.index()], 1);
+            return self.reroute_leg(color, 0, 1);
+        }
+        let (market, route) = (&self.market, &self.routes[color.index()]);
+        let is_contested = |&place: &Place| market.is_contested(color, place);
+        let is_stop = |&index: &usize| {
+            market.places[route[index].index()].is_required && !is_contested(&route[index])
+        };
+        let stops = itertools::chain!([0], (1..route.len() - 1).filter(is_stop), [route.len() - 1]);
+        let legs = stops
+            .tuple_windows()
+            .map(|(from, to)| (from..to, route[from..to].iter().any(is_contested)));
+        let mut merged: Vec<(Range<usize>, bool)> = Vec::new();
+        for (leg, has_quarrel) in legs {
+            match merged.last_mut() {
+                Some((last, had_quarrel))
+                    if (*had_quarrel || has_quarrel)
+                        && self.random.u64(..100) < routing::DROPPED_STOPS =>
+                {
+                    (last.end, *had_quarrel) = (leg.end, true);
+                }
+                _ => merged.push((leg, has_quarrel)),
+            }
+        }
+        let is_calm = merged.iter().all(|leg| !leg.1);
+        // From the back, so that the positions of the other legs stay as they are.
+        for (leg, _) in merged
+            .into_iter()
+            .rev()
+            .filter(|&(_, has_quarrel)| has_quarrel || is_calm)
+        {
+            self.reroute_leg(color, leg.start, leg.end);
+        }
+        true
+    }
+
+    /// Replaces what lies between two positions of a route, if there is any way between them.
+    fn reroute_leg(&mut self, color: Color, from: usize, to: usize) -> bool {
+        let (graph, route, tree) = (
+            self.graph,
+            &mut self.routes[color.index()],
+            &mut self.trees[0],
+        );
+        self.market.book(color, &route[from + 1..to], -1);
+        let (market, start, end) = (&self.market, route[from], route[to]);
+        // A route cannot leave a stop by the way that it came.
+        let (before, after) = (
+            from.checked_sub(1).map(|index| route[index]),
+            route.get(to + 1).copied(),
+        );
+        tree.grow(end, Some(start), usize::MAX, |place, next| match next {
+            _ if (place == end && Some(next) == after)
+                || (next == start && Some(place) == before) =>
+            {
+                None
+            }
+            _ if next == start => Some(STEP),
+            _ if graph.terminal_color(next).is_some() => None,
+            _ => Some(market.price_beside(
+                next,
+                market.places[next.index()].load + u32::from(market.holds_twin(color, next)),
+            )),
+        });
+        self.work += 3 * tree.settled.len() as u64;
+        let is_joined = tree.settled.last() == Some(&start) && start != end;
+        let mut between = route[from + 1..to].to_vec();
+        if is_joined {
+            between = tree
+                .way_back(start)
+                .skip(1)
+                .take_while(|&place| place != end)
+                .collect();
+        }
+        self.market.book(color, &between, 1);
+        route.splice(from + 1..to, between);
+        is_joined
+    }
+
+    /// Takes some route through `place`, unless one goes there already.
+    fn splice(&mut self, place: Place) {
+        if self.market.places[place.index()].load > 0 {
+            return;
+        }
+        let exits = self.random.choose_multiple(self.graph.neighbors(place), 2);
+        let mut reach = routing::SPLICE_REACH << self.random.u32(..3);
+        while exits.len() == 2 {
+            for (tree, &exit) in self.trees.iter_mut().zip(&exits) {
+                tree.grow(place, None, reach, |from, next| {
+                    (from != place || next == exit).then(|| self.market.price(next))
+                });
+                self.work += 3 * tree.settled.len() as u64;
+            }
+            let near = self.trees[0]
+                .settled
+                .iter()
+                .filter_map(|&near| self.market.holder(near));
+            let colors = near
+                .sorted()
+                .dedup()
+                .filter(|&color| !self.market.holds_twin(color, place))
+                .collect_vec();
+            let offers = colors
+                .into_iter()
+                .cartesian_product([[0, 1], [1, 0]])
+                .filter_map(|(color, trees)| self.offer(color, trees))
+                .collect_vec();
+            self.work += offers
+                .iter()
+                .map(|offer| self.routes[offer.color.index()].len() as u64 / 2)
+                .sum::<u64>();
+            if let Some(offer) = offers
+                .into_iter()
+                .min_by_key(|offer| offer.cost + self.random.i64(0..routing::OFFER_NOISE))
+            {
+                return self.accept(&offer);
+            } else if self.trees.iter().all(|tree| tree.settled.len() < reach) {
+                return;
+            }
+            reach *= 4;
+        }
+    }
+
+    /// The cheapest way for `color` to leave its route along the first tree and come back along the second, skipping no stop.
+    fn offer(&self, color: Color, trees: [usize; 2]) -> Option<Offer> {
+        let ([out, back], route) = (
+            trees.map(|tree| &self.trees[tree]),
+            &self.routes[color.index()],
+        );
+        // Costs are measured from the start of the route, so that a skipped part is a difference.
+        let (mut so_far, mut best_exit, mut best) = (0, None::<(i64, usize)>, None::<Offer>);
+        for (index, &place) in route.iter().enumerate() {
+            if let Some(((left, from), returned)) = best_exit.zip(back.cost_up_to(place)) {
+                let cost = left + returned as i64 - so_far;
+                if best.as_ref().is_none_or(|best| cost < best.cost) {
+                    best = Some(Offer {
+                        color,
+                        trees,
+                        from,
+                        to: index,
+                        cost,
+                    });
+                }
+            }
+            let demand = self.market.places[place.index()];
+            so_far += self.market.price_beside(place, demand.load - 1) as i64;
+            let here = out
+                .cost_up_to(place)
+                .map(|cost| (so_far + cost as i64, index));
+            best_exit = best_exit
+                .filter(|_| !demand.is_required || demand.load > 1)
+                .into_iter()
+                .chain(here)
+                .min();
+        }
+        best
+    }
+
+    fn accept(
+        &mut self,
+        &Offer {
+            color,
+            trees,
+            from,
+            to,
+            ..
+        }: &Offer,
+    ) {
+        let route = &mut self.routes[color.index()];
+        let mut detour = self.trees[trees[0]]
+            .way_back(route[from])
+            .skip(1)
+            .collect_vec();
+        detour.extend(
+            self.trees[trees[1]]
+                .way_back(route[to])
+                .skip(1)
+                .collect_vec()
+                .into_iter()
+                .rev()
+                .skip(1),
+        );
+        self.market.book(color, &route[from + 1..to], -1);
+        self.market.book(color, &detour, 1);
+        route.splice(from + 1..to, detour);
+    }
+
+    fn assert_consistent(&self) {
+        let mut loads = vec![0; self.market.places.len()];
+        for (color, route) in self.graph.colors().zip(&self.routes) {
+            assert_eq!(
+                [route[0], route[route.len() - 1]],
+                self.graph.terminals(color)
+            );
+            assert!(
+                route
+                    .windows(2)
+                    .all(|step| self.graph.are_linked(step[0], step[1]))
+            );
+            assert!(
+                route[1..route.len() - 1]
+                    .iter()
+                    .all(|&place| self.graph.terminal_color(place).is_none())
+            );
+            assert!(route.iter().all(|&place| {
+                self.market
+                    .holder(place)
+                    .is_none_or(|holder| holder == color)
+            }));
+            route.iter().for_each(|place| loads[place.index()] += 1);
+        }
+        assert!(
+            self.market
+                .places
+                .iter()
+                .map(|demand| demand.load)
+                .eq(loads)
+        );
     }
 }
 
+/// A detour through a required place, in place of what lies between two positions of a route.
+struct Offer {
+    color: Color,
+    trees: [usize; 2],
+    from: usize,
+    to: usize,
+    cost: i64,
+}
+
+/// With no place required, each route is a cheapest path, which has no shortcut and so no zigzag.
 impl Resumable for Router<'_> {
     fn advance(&mut self, effort: &mut Effort, _: &Budget) -> Result<Step, Halt> {
-        while effort.left() > 0 {
-            if let Some(color) = self.pending.pop() {
-                let Some(work) = self.reroute(color) else {
-                    return Ok(Step::Finished);
-                };
-                effort.spend(work);
-                continue;
-            }
-            self.pending.extend(self.graph.colors());
-            self.random.shuffle(&mut self.pending);
-            self.round += 1;
-            self.total_rounds += 1;
-            // A cheapest path has no shortcut, and so no zigzag.
-            if !self.penalize() {
-                let routes = self.routes.clone();
-                self.restart();
-                effort.spend(self.load.len() as u64);
-                return Ok(Step::Found(routes));
-            } else if self.round == self.patience {
-                self.patience += self.patience / 8;
-                self.restart();
-            }
+        let step = self.route(effort);
+        if let Step::Found(_) = step {
+            self.restart();
         }
-        Ok(Step::Paused)
+        Ok(step)
     }
 
     fn report(&self, stats: &mut Stats) {

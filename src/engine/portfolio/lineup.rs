@@ -1,19 +1,24 @@
 //! Which searches suit a query, and how each is started.
 
+use std::sync::OnceLock;
+
 use super::stage::{Completeness, Stage};
 use crate::engine::control::tunables::{self, Share};
 use crate::engine::control::{Goal, Halt, Query, Resumable};
+use crate::engine::learn::Learner;
 use crate::engine::local::{Filler, Router, WindowSearch};
+use crate::engine::sat::Formula;
 use crate::engine::{Order, Sweep};
-use crate::engine::{frontier, sat};
-use crate::graph::{Problem, Scan, Strictness};
+use crate::graph::{Graph, Problem, Scan, Strictness};
+use crate::puzzle::Tiling;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Method {
     Sweep(Order),
-    PausingSolver,
-    ChosenSolver,
-    Frontier,
+    /// A sweep with a memory, of the board as this scan sees it.
+    Thorough(Order, Scan),
+    Learning,
+    Solver,
     Routing,
     Filling,
     Windows,
@@ -27,6 +32,21 @@ pub(super) struct Strategy<'a> {
     pub share: Share,
 }
 
+/// The graph as each scan sees it, made when a search first needs it.
+#[derive(Default)]
+pub(super) struct Views([OnceLock<Graph>; Scan::ALL.len()]);
+
+impl Views {
+    fn of<'a>(&'a self, graph: &'a Graph, scan: Scan) -> &'a Graph {
+        match Scan::ALL.iter().position(|&other| other == scan) {
+            Some(index) if scan != Scan::READING => {
+                self.0[index].get_or_init(|| graph.seen_along(scan))
+            }
+            _ => graph,
+        }
+    }
+}
+
 /// The line-up of `auto`.
 pub(super) fn everything<'a>(query: &Query<'a>, stages: &[Stage<'a>]) -> Vec<Strategy<'a>> {
     let mut all = Vec::new();
@@ -35,9 +55,16 @@ pub(super) fn everything<'a>(query: &Query<'a>, stages: &[Stage<'a>]) -> Vec<Str
             all.extend(Strategy::local(query));
         }
         all.extend(Strategy::sweeps(stage));
-        all.push(Strategy::pausing_solver(stage));
+        all.push(Strategy::learning(stage));
     }
-    all.extend(Strategy::frontier(query.problem));
+    if query.goal != Goal::One {
+        // The usual list has one solution, and it is the searches without cover that prove that.
+        all.sort_by_key(|strategy| match strategy.stage.completeness {
+            Completeness::TightOnly => 0,
+            Completeness::Relaxed => 1,
+            Completeness::Heuristic | Completeness::Complete => 2,
+        });
+    }
     all
 }
 
@@ -45,89 +72,115 @@ impl<'a> Stage<'a> {
     fn is_tight_cover(&self) -> bool {
         self.strictness == Strictness::Tight && self.problem.rules.requires_cover()
     }
-
-    fn exact(problem: Problem<'a>, completeness: Completeness) -> Self {
-        Self {
-            problem,
-            strictness: Strictness::Exact,
-            completeness,
-        }
-    }
 }
 
 impl<'a> Strategy<'a> {
     /// One sweep for each order that suits the stage.
     pub fn sweeps(stage: Stage<'a>) -> Vec<Self> {
-        let (orders, shares): (&[Order], &[Share]) = if stage.is_tight_cover() {
-            let [lines, other_lines] = [Scan::ALL[7], Scan::ALL[2]].map(Order::Lines);
-            (
-                &[
-                    Order::Conflicts,
-                    lines,
-                    Order::Diagonals(Scan::UPWARD),
-                    other_lines,
-                ],
-                &tunables::TIGHT_COVER_SWEEPS,
-            )
-        } else if stage.strictness == Strictness::Tight {
-            // Going up, a normal solution starts a partial path only where a terminal accounts for it.
-            (
-                &[Order::Lines(Scan::UPWARD), Order::Conflicts],
-                &tunables::NORMAL_SWEEPS,
-            )
-        } else {
-            (&[Order::Conflicts], &[tunables::EXACT_SWEEP])
+        let strategy = |(method, share)| Self {
+            method,
+            stage,
+            share,
         };
-        orders
-            .iter()
-            .zip(shares)
-            .map(|(&order, &share)| Self {
-                method: Method::Sweep(order),
-                stage,
-                share,
-            })
+        if stage.is_tight_cover() {
+            let [lines, other_lines] = [Scan::ALL[7], Scan::ALL[2]].map(Order::Lines);
+            let orders = [
+                Order::Conflicts,
+                lines,
+                Order::Diagonals(Scan::UPWARD),
+                other_lines,
+            ];
+            return orders
+                .map(Method::Sweep)
+                .into_iter()
+                .zip(tunables::TIGHT_COVER_SWEEPS)
+                .map(strategy)
+                .collect();
+        }
+        // Going up, a normal solution starts a partial path only where a terminal accounts for it.
+        // Which way is up changes the time a hundredfold, so the board is turned for each sweep.
+        let graph = stage.problem.graph;
+        let (lines, diagonals) = (Order::Lines(Scan::UPWARD), Order::Diagonals(Scan::UPWARD));
+        let [along, across] = if graph.width() > graph.height() {
+            [[4, 7], [0, 3]]
+        } else {
+            [[0, 3], [4, 7]]
+        }
+        .map(|views| views.map(|view| Scan::ALL[view]));
+        let mirrored = |scan: Scan| Scan {
+            from_right: scan.from_right == scan.by_columns,
+            from_bottom: scan.from_bottom != scan.by_columns,
+            ..scan
+        };
+        let mut sweeps = vec![
+            (lines, along[0]),
+            (diagonals, along[1]),
+            (lines, along[1]),
+            (diagonals, along[0]),
+            (diagonals, mirrored(along[0])),
+            (diagonals, mirrored(along[1])),
+        ];
+        if 3 * graph.width().max(graph.height()) < 4 * graph.width().min(graph.height()) {
+            sweeps.extend(across.map(|view| (lines, view)));
+        }
+        if graph.tiling() == Tiling::Hex {
+            let by_columns = Order::Lines(Scan::ALL[5]);
+            sweeps = [lines, diagonals, by_columns]
+                .map(|order| (order, Scan::READING))
+                .to_vec();
+            sweeps.rotate_right(usize::from(graph.width() > 2 * graph.height()));
+        }
+        if stage.strictness == Strictness::Exact {
+            let (order, view) = sweeps[0];
+            return vec![strategy((
+                Method::Thorough(order, view),
+                tunables::EXACT_SWEEP,
+            ))];
+        }
+        let share = |rank: u64| Share {
+            delay: rank * tunables::NORMAL_SWEEP.delay,
+            ..tunables::NORMAL_SWEEP
+        };
+        (0..)
+            .zip(sweeps)
+            .map(|(rank, (order, view))| strategy((Method::Thorough(order, view), share(rank))))
             .collect()
     }
 
-    pub fn pausing_solver(stage: Stage<'a>) -> Self {
+    pub fn learning(stage: Stage<'a>) -> Self {
         let share = if stage.is_tight_cover() {
-            tunables::TIGHT_COVER_SAT
+            tunables::TIGHT_COVER_LEARNING
+        } else if stage.strictness == Strictness::Tight {
+            tunables::NORMAL_LEARNING
         } else {
-            tunables::OTHER_SAT
+            tunables::EXACT_LEARNING
         };
         Self {
-            method: Method::PausingSolver,
+            method: Method::Learning,
             stage,
             share,
         }
     }
 
-    pub fn chosen_solver(stage: Stage<'a>) -> Self {
+    pub fn solver(stage: Stage<'a>) -> Self {
         Self {
-            method: Method::ChosenSolver,
+            method: Method::Solver,
             stage,
             share: Share { delay: 0, turns: 1 },
         }
     }
 
-    pub fn frontier(problem: Problem<'a>) -> Option<Self> {
-        let stage = Stage::exact(problem, Completeness::Complete);
-        let is_narrow =
-            problem.graph.width().min(problem.graph.height()) <= tunables::WIDEST_LISTED_FRONTIER;
-        is_narrow.then_some(Self {
-            method: Method::Frontier,
-            stage,
-            share: tunables::FRONTIER,
-        })
-    }
-
     pub fn local(query: &Query<'a>) -> impl Iterator<Item = Self> + use<'a> {
         let (goal, rules) = (query.goal, query.problem.rules);
-        let routing = if goal == Goal::One {
-            tunables::ROUTING_FOR_ONE
-        } else {
-            tunables::ROUTING_FOR_A_LIST
+        let (routing, mut filling) = match goal {
+            Goal::One => (tunables::ROUTING_FOR_ONE, tunables::FILLING_FOR_ONE),
+            Goal::Normal | Goal::All => {
+                (tunables::ROUTING_FOR_A_LIST, tunables::FILLING_FOR_A_LIST)
+            }
         };
+        filling.turns *= (1 + query.problem.graph.place_bound()
+            / tunables::PLACES_PER_FILLING_SHARE)
+            .min(4) as u64;
         // Other lists are either quick to finish, or so long that a second solution is no news.
         let wants_a_second =
             goal == Goal::Normal || (goal == Goal::All && rules.call_for_detours());
@@ -137,10 +190,14 @@ impl<'a> Strategy<'a> {
                 Method::Routing,
                 routing,
             ),
-            (rules.call_for_detours(), Method::Filling, tunables::FILLING),
+            (rules.call_for_detours(), Method::Filling, filling),
             (wants_a_second, Method::Windows, tunables::WINDOWS),
         ];
-        let stage = Stage::exact(query.problem, Completeness::Heuristic);
+        let stage = Stage {
+            problem: query.problem,
+            strictness: Strictness::Exact,
+            completeness: Completeness::Heuristic,
+        };
         methods
             .into_iter()
             .filter_map(move |(applies, method, share)| {
@@ -154,13 +211,15 @@ impl<'a> Strategy<'a> {
 
     pub fn name(&self) -> &'static str {
         match self.method {
-            Method::Sweep(_) => "sweep",
-            Method::PausingSolver => "sat",
-            Method::ChosenSolver if self.stage.strictness == Strictness::Tight => {
-                "the tight formula"
+            Method::Sweep(_) | Method::Thorough(..)
+                if self.stage.completeness == Completeness::Relaxed =>
+            {
+                "a sweep without cover"
             }
-            Method::ChosenSolver => "the exact formula",
-            Method::Frontier => "frontier",
+            Method::Sweep(_) | Method::Thorough(..) => "sweep",
+            Method::Learning => "learning",
+            Method::Solver if self.stage.strictness == Strictness::Tight => "the tight formula",
+            Method::Solver => "the exact formula",
             Method::Routing => "routing",
             Method::Filling => "filling",
             Method::Windows => "windows",
@@ -172,22 +231,33 @@ impl<'a> Strategy<'a> {
         self.share.delay * self.stage.problem.graph.place_bound() as u64
     }
 
-    pub fn start(&self, query: &Query<'a>) -> Result<Box<dyn Resumable + 'a>, Halt> {
+    pub fn start(
+        &self,
+        query: &Query<'a>,
+        views: &'a Views,
+    ) -> Result<Box<dyn Resumable + 'a>, Halt> {
         let Stage {
             problem,
             strictness,
             ..
         } = self.stage;
-        let (query, seed) = (query.about(problem, query.goal), query.settings.seed);
-        // No search takes less than a sweep, and those that take more ask again.
-        query
-            .budget
-            .reserve(problem.graph.place_bound() * Sweep::BYTES_PER_PLACE)?;
+        let (budget, seed) = (&query.budget, query.settings.seed);
+        // Each search takes about as much as a sweep, and those that take much more ask again.
+        budget.reserve(problem.graph.place_bound() * Sweep::BYTES_PER_PLACE)?;
         Ok(match self.method {
             Method::Sweep(order) => Box::new(Sweep::new(problem, strictness, order)),
-            Method::PausingSolver => Box::new(sat::Formula::on_pausing_solver(&query, strictness)?),
-            Method::ChosenSolver => Box::new(sat::Formula::on_chosen_solver(&query, strictness)?),
-            Method::Frontier => frontier::lister(problem, &query.budget)?,
+            Method::Thorough(order, view) => {
+                let problem = Problem {
+                    graph: views.of(problem.graph, view),
+                    ..problem
+                };
+                let bytes = (tunables::DEAD_STATE_BYTES as u64).min(budget.memory() / 64) as usize;
+                Box::new(Sweep::new(problem, strictness, order).thorough(bytes))
+            }
+            Method::Learning => Box::new(Learner::new(problem, strictness, budget)?),
+            Method::Solver => {
+                Box::new(Formula::new(&query.about(problem, query.goal), strictness)?)
+            }
             Method::Routing => Box::new(Router::new(problem.graph, seed)),
             Method::Filling => Box::new(Filler::new(problem, seed)),
             Method::Windows => Box::new(WindowSearch::new(problem, seed)),

@@ -52,16 +52,16 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
     parallel::race(query, &lineup::everything(query, &stages), stats, sink)
 }
 
-/// The `sweep` engine: sweeps in several orders, and the frontier.
+/// The `sweep` engine: sweeps in several orders.
 pub(super) fn sweeps_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     if refutes(query.problem, &query.budget, stats)? {
         return Ok(());
     }
-    let sweeps = Stage::plan(query).into_iter().flat_map(Strategy::sweeps);
     parallel::race(
         query,
-        &sweeps
-            .chain(Strategy::frontier(query.problem))
+        &Stage::plan(query)
+            .into_iter()
+            .flat_map(Strategy::sweeps)
             .collect_vec(),
         stats,
         sink,
@@ -73,12 +73,12 @@ pub(super) fn sat_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Re
     if refutes(query.problem, &query.budget, stats)? {
         return Ok(());
     }
+    let stages = Stage::plan(query)
+        .into_iter()
+        .filter(|stage| stage.completeness != Completeness::Relaxed);
     Scheduler::run_alone(
         query,
-        &Stage::plan(query)
-            .into_iter()
-            .map(Strategy::chosen_solver)
-            .collect_vec(),
+        &stages.map(Strategy::solver).collect_vec(),
         stats,
         sink,
     )

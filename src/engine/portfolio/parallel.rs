@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::lineup::Strategy;
-use super::scheduler::{Scheduler, TightWork};
+use super::scheduler::{Common, Scheduler};
 use crate::budget::{CancelToken, Undecided};
 use crate::engine::control::{Goal, Halt, Query, Sink, Stats};
 use crate::graph::Routes;
@@ -45,7 +45,7 @@ fn on_threads(
     count: usize,
     stats: &mut Stats,
 ) -> Option<Verdict> {
-    let (token, tight_work) = (CancelToken::new(), TightWork::new(lineup));
+    let (token, common) = (CancelToken::new(), Common::new(lineup));
     let query = Query {
         budget: query.budget.clone().cancelled_by(&token),
         ..*query
@@ -60,7 +60,7 @@ fn on_threads(
             .step_by(count)
             .collect_vec();
         let (mut own, mut found) = (Stats::default(), None);
-        let result = Scheduler::new(&query, share, &tight_work).run(&mut own, &mut |routes| {
+        let result = Scheduler::new(&query, share, &common).run(&mut own, &mut |routes| {
             found = Some(routes);
             Err(Halt::Enough)
         });

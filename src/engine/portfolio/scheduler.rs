@@ -3,38 +3,57 @@
 //! Turns are measured in work and not in time, so that a run on one thread repeats exactly.
 //! The searches for a tight cover have a head start, and all stop when one of them finishes.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
-use super::lineup::Strategy;
+use super::lineup::{Strategy, Views};
 use super::repeats::Reported;
 use super::stage::Completeness;
 use crate::budget::Undecided;
-use crate::engine::control::tunables::{HEAD_START, TURN};
-use crate::engine::control::{Effort, Halt, Query, Resumable, Sink, Stats, Step};
+use crate::engine::control::tunables::{CONNECTED_SLOWDOWN, HEAD_START, TURN};
+use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
+use crate::graph::Routes;
 use crate::platform::threads;
 
-/// The work that all threads together have spent on a tight cover.
-pub(super) struct TightWork(AtomicU64);
+/// What the threads of one race have in common.
+#[derive(Default)]
+pub(super) struct Common {
+    /// The work spent on a tight cover.
+    tight_work: AtomicU64,
+    /// The latest way to join the pairs that covers too little, until a search adopts it.
+    connection: Mutex<Option<Routes>>,
+    /// Once the pairs are known to connect, the searches without cover can refute nothing.
+    is_connected: AtomicBool,
+    views: Views,
+}
 
-impl TightWork {
-    const FINISHED: u64 = u64::MAX / 2;
+impl Common {
+    const TIGHT_FINISHED: u64 = u64::MAX / 2;
 
     pub fn new(lineup: &[Strategy]) -> Self {
-        Self(AtomicU64::new(
-            if lineup.iter().any(Strategy::is_tight_only) {
-                0
-            } else {
-                HEAD_START
-            },
-        ))
+        let tight_work = if lineup.iter().any(Strategy::is_tight_only) {
+            0
+        } else {
+            HEAD_START
+        };
+        Self {
+            tight_work: tight_work.into(),
+            ..Self::default()
+        }
     }
 
-    fn has_reached(&self, work: u64) -> bool {
-        self.0.load(Relaxed) >= work
+    fn has_reached(&self, tight_work: u64) -> bool {
+        self.tight_work.load(Relaxed) >= tight_work
     }
 
-    fn skip_to(&self, work: u64) {
-        self.0.fetch_max(work, Relaxed);
+    fn skip_to(&self, tight_work: u64) {
+        self.tight_work.fetch_max(tight_work, Relaxed);
+    }
+
+    fn connection(&self) -> std::sync::MutexGuard<'_, Option<Routes>> {
+        self.connection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -52,13 +71,15 @@ struct Started<'a> {
     strategy: Strategy<'a>,
     search: Box<dyn Resumable + 'a>,
     found: u64,
+    /// Whether it has found routes that cover too little.
+    has_left_gaps: bool,
 }
 
 pub(super) struct Scheduler<'a> {
     query: &'a Query<'a>,
     waiting: Vec<Strategy<'a>>,
     running: Vec<Started<'a>>,
-    tight_work: &'a TightWork,
+    common: &'a Common,
     /// The work done here on a tight cover, and on the rest.
     work: [u64; 2],
     reported: Reported,
@@ -67,16 +88,12 @@ pub(super) struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(
-        query: &'a Query<'a>,
-        waiting: Vec<Strategy<'a>>,
-        tight_work: &'a TightWork,
-    ) -> Self {
+    pub fn new(query: &'a Query<'a>, waiting: Vec<Strategy<'a>>, common: &'a Common) -> Self {
         Self {
             query,
             waiting,
             running: Vec::new(),
-            tight_work,
+            common,
             work: [0; 2],
             reported: Reported::default(),
             shortfall: None,
@@ -90,7 +107,7 @@ impl<'a> Scheduler<'a> {
         stats: &mut Stats,
         sink: &mut Sink,
     ) -> Result<(), Halt> {
-        Scheduler::new(query, lineup.to_vec(), &TightWork::new(lineup)).run(stats, sink)
+        Scheduler::new(query, lineup.to_vec(), &Common::new(lineup)).run(stats, sink)
     }
 
     pub fn run(mut self, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
@@ -103,7 +120,7 @@ impl<'a> Scheduler<'a> {
         let mut next = 0;
         loop {
             self.query.budget.check()?;
-            if self.tight_work.has_reached(TightWork::FINISHED) {
+            if self.common.has_reached(Common::TIGHT_FINISHED) {
                 self.waiting.retain(|strategy| !strategy.is_tight_only());
                 self.retire(stats, |_, strategy| strategy.is_tight_only());
             }
@@ -128,14 +145,26 @@ impl<'a> Scheduler<'a> {
             }
             next %= self.running.len();
             if self.turn(next, stats, sink)? {
-                let strategy = self.running[next].strategy;
+                let Started {
+                    strategy,
+                    has_left_gaps,
+                    ..
+                } = self.running[next];
                 match strategy.stage.completeness {
-                    Completeness::Complete => {
+                    Completeness::Complete | Completeness::Relaxed if !has_left_gaps => {
                         stats.set_method(strategy.name());
                         return Ok(());
                     }
-                    Completeness::TightOnly => self.tight_work.skip_to(TightWork::FINISHED),
+                    Completeness::TightOnly => self.common.skip_to(Common::TIGHT_FINISHED),
                     Completeness::Heuristic => self.retire(stats, |index, _| index == next),
+                    _ => {
+                        let is_relaxed = |strategy: &Strategy| {
+                            strategy.stage.completeness == Completeness::Relaxed
+                        };
+                        stats.add("connections", self.running[next].found);
+                        self.waiting.retain(|strategy| !is_relaxed(strategy));
+                        self.retire(stats, |_, strategy| is_relaxed(strategy));
+                    }
                 }
             }
             next += 1;
@@ -148,7 +177,7 @@ impl<'a> Scheduler<'a> {
     fn start_one(&mut self) -> Result<(), Halt> {
         let is_due = |strategy: &Strategy| {
             let is_tight = strategy.is_tight_only();
-            (is_tight || self.tight_work.has_reached(HEAD_START))
+            (is_tight || self.common.has_reached(HEAD_START))
                 && (self.running.is_empty()
                     || self.work[usize::from(!is_tight)] >= strategy.delay())
         };
@@ -156,14 +185,15 @@ impl<'a> Scheduler<'a> {
             return Ok(());
         };
         let strategy = self.waiting.remove(index);
-        match strategy.start(self.query) {
+        match strategy.start(self.query, &self.common.views) {
             Ok(search) => self.running.push(Started {
                 strategy,
                 search,
                 found: 0,
+                has_left_gaps: false,
             }),
             Err(Halt::Undecided(reason @ (Undecided::Memory | Undecided::GaveUp(_)))) => {
-                self.tight_work.skip_to(HEAD_START);
+                self.common.skip_to(HEAD_START);
                 self.shortfall.get_or_insert(reason);
             }
             Err(halt) => return Err(halt),
@@ -177,11 +207,23 @@ impl<'a> Scheduler<'a> {
             strategy,
             search,
             found,
+            has_left_gaps,
         } = &mut self.running[index];
-        let units = TURN * strategy.share.turns;
+        let is_relaxed = strategy.stage.completeness == Completeness::Relaxed;
+        let units = TURN * strategy.share.turns
+            / if is_relaxed && self.common.is_connected.load(Relaxed) {
+                CONNECTED_SLOWDOWN
+            } else {
+                1
+            };
+        search.adopt(&mut self.common.connection());
+        self.common.is_connected.fetch_or(
+            search.has_connected() && self.query.goal == Goal::One,
+            Relaxed,
+        );
         self.work[usize::from(!strategy.is_tight_only())] += units;
         if strategy.is_tight_only() {
-            self.tight_work.0.fetch_add(units, Relaxed);
+            self.common.tight_work.fetch_add(units, Relaxed);
         }
         self.query
             .budget
@@ -195,6 +237,12 @@ impl<'a> Scheduler<'a> {
             match search.advance(&mut effort, &self.query.budget)? {
                 Step::Paused => break,
                 Step::Finished => return Ok(true),
+                Step::Found(routes) if is_relaxed && !self.query.problem.is_covered_by(&routes) => {
+                    *found += 1;
+                    *has_left_gaps = true;
+                    self.common.is_connected.store(true, Relaxed);
+                    *self.common.connection() = Some(routes);
+                }
                 Step::Found(routes) => {
                     *found += 1;
                     if self.reported.is_new(&routes) {
@@ -220,7 +268,7 @@ impl<'a> Scheduler<'a> {
         self.retire(stats, |index, _| Some(index) != best);
         self.waiting
             .retain(|strategy| best.is_none() && strategy.is_complete());
-        self.tight_work.skip_to(TightWork::FINISHED);
+        self.common.skip_to(Common::TIGHT_FINISHED);
     }
 
     fn retire(&mut self, stats: &mut Stats, goes: impl Fn(usize, &Strategy) -> bool) {

@@ -2,12 +2,16 @@
 
 use crate::engine::control::{Goal, Query};
 use crate::graph::{Problem, Strictness};
+use crate::puzzle::Rules;
 
 /// What it proves when a search finishes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Completeness {
     /// That there is no further tight covering solution.
     TightOnly,
+    /// It lists the normal solutions without cover. Every solution shrinks to one of those, so if
+    /// each of them covers the board, they are all the solutions there are. Otherwise, nothing.
+    Relaxed,
     /// Nothing.
     Heuristic,
     /// That the goal is met. Such a search reports no solution twice.
@@ -40,14 +44,21 @@ impl<'a> Stage<'a> {
             strictness: Strictness::Tight,
             completeness: Completeness::TightOnly,
         };
-        let normal_ones_suffice = rules.admit_shortcuts() && query.goal != Goal::All;
-        vec![
-            tight,
-            complete(if normal_ones_suffice {
-                Strictness::Tight
-            } else {
-                Strictness::Exact
-            }),
-        ]
+        if rules.admit_shortcuts() {
+            return vec![
+                tight,
+                complete(if query.goal == Goal::All {
+                    Strictness::Exact
+                } else {
+                    Strictness::Tight
+                }),
+            ];
+        }
+        let connecting = Self {
+            problem: problem.with_rules(Rules::NUMBERLINK),
+            strictness: Strictness::Tight,
+            completeness: Completeness::Relaxed,
+        };
+        vec![tight, complete(Strictness::Exact), connecting]
     }
 }

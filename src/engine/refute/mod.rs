@@ -1,210 +1,280 @@
-//! Proofs of unsolvability that take linear time, and that search would take for ever to find.
+//! Proofs of unsolvability that take about linear time, and that search would take for ever to find.
+//! Each gives its reason in terms that a person can check on the board.
+
+mod capacity;
+mod counting;
+mod faces;
+mod topology;
+
+use std::fmt;
+
+use itertools::Itertools;
 
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::Stats;
 use crate::graph::{Graph, Place, Problem};
-use crate::puzzle::{Color, Side};
+use crate::puzzle::Color;
 
-type Argument = (&'static str, fn(Problem) -> bool);
+/// Why a board has no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Refutation {
+    /// This place must be used, and has too few neighbours.
+    Stranded(Place),
+    /// Both lanes of this bridge must be used, and there is only one colour.
+    LoneColor(Place),
+    /// Other endpoints wall this colour's two ends apart.
+    Parted(Color),
+    /// This place must be used, and lies in a region that no colour can both enter and leave.
+    WalledIn(Place),
+    /// In the part of the board with this place, one chessboard shade needs more edges than the other.
+    Parity(Place),
+    /// The ends of these colours alternate around this face more often than there are bridges.
+    Crossing {
+        colors: Vec<Color>,
+        face: Vec<Place>,
+    },
+    /// These colours run between or beside two faces, in orders that do not fit each other.
+    Twist {
+        colors: Vec<Color>,
+        faces: [Vec<Place>; 2],
+    },
+    /// Each of these colours must pass through a place of the cut, which has fewer.
+    Bottleneck { colors: Vec<Color>, cut: Vec<Place> },
+}
 
-pub(super) const ARGUMENTS: [Argument; 4] = [
-    ("an unusable place", has_unusable_place),
-    ("a cut-off region", has_cut_off_region),
-    ("parity", breaks_parity),
-    ("pairs that must cross", lacks_bridges),
+type Argument = fn(Problem) -> Option<Refutation>;
+
+/// The cheapest first.
+const ARGUMENTS: [Argument; 6] = [
+    counting::unusable_place,
+    counting::cut_off_region,
+    counting::parity,
+    topology::crossing,
+    topology::around_obstacles,
+    capacity::bottleneck,
 ];
 
-/// Whether some argument proves that there is no solution.
+/// Whether some argument proves that there is no solution. `stats` keeps the reason.
 pub(crate) fn refutes(
     problem: Problem,
     budget: &Budget,
     stats: &mut Stats,
 ) -> Result<bool, Undecided> {
-    budget.reserve(problem.graph.place_bound() * 16)?;
-    for (name, holds) in ARGUMENTS {
+    budget.reserve(problem.graph.place_bound() * 32)?;
+    for argument in ARGUMENTS {
         budget.check()?;
-        if holds(problem) {
-            stats.set_method(name);
+        if let Some(refutation) = argument(problem) {
+            stats.set_method(refutation.name());
+            stats.set_reason(Shown(&refutation, problem.graph).to_string());
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-/// A place must be used but has too few neighbours, or a bridge needs a second colour.
-fn has_unusable_place(problem: Problem) -> bool {
-    let graph = problem.graph;
-    let is_stranded = |place| {
-        problem.must_use(place) && graph.neighbors(place).count() < graph.path_degree(place)
-    };
-    graph.places().any(is_stranded)
-        || (graph.colors().len() == 1
-            && graph
-                .bridges()
-                .any(|lanes| lanes.iter().all(|&lane| problem.must_use(lane))))
+impl Refutation {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Stranded(_) | Self::LoneColor(_) => "an unusable place",
+            Self::Parted(_) | Self::WalledIn(_) => "a cut-off region",
+            Self::Parity(_) => "parity",
+            Self::Crossing { .. } => "pairs that must cross",
+            Self::Twist { .. } => "twisted pairs",
+            Self::Bottleneck { .. } => "a bottleneck",
+        }
+    }
 }
 
-/// Terminals wall a colour's two ends apart, or wall in a place that must be covered.
-fn has_cut_off_region(problem: Problem) -> bool {
-    let graph = problem.graph;
-    let mut region = vec![None; graph.place_bound()];
-    let is_free = |place| graph.terminal_color(place).is_none();
-    for start in graph.places().filter(|&place| is_free(place)) {
-        let mut stack = Vec::from_iter(region[start.index()].is_none().then_some(start));
-        region[start.index()].get_or_insert(start);
-        while let Some(place) = stack.pop() {
-            for next in graph.neighbors(place) {
-                if is_free(next) && region[next.index()].is_none() {
-                    region[next.index()] = Some(start);
-                    stack.push(next);
-                }
+/// A reason in a line. A graph knows no labels, so a colour is named by its first endpoint.
+struct Shown<'a>(&'a Refutation, &'a Graph);
+
+impl fmt::Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST: usize = 12;
+        let Self(refutation, graph) = *self;
+        let cells = |places: &[Place]| {
+            let shown = places
+                .iter()
+                .take(MOST)
+                .map(|&place| graph.cell(place))
+                .join(" ");
+            if places.len() > MOST {
+                shown + " and more"
+            } else {
+                shown
             }
-        }
-    }
-    let mut is_served = vec![false; graph.place_bound()];
-    for [one, other] in graph.colors().map(|color| graph.terminals(color)) {
-        let beside = |end| graph.neighbors(end).filter_map(|next| region[next.index()]);
-        let mut joined = graph.are_linked(one, other);
-        for shared in beside(one).filter(|&near| beside(other).any(|far| far == near)) {
-            is_served[shared.index()] = true;
-            joined = true;
-        }
-        if !joined {
-            return true;
-        }
-    }
-    graph.places().any(|place| {
-        problem.must_use(place) && region[place.index()].is_some_and(|own| !is_served[own.index()])
-    })
-}
-
-/// Where places can be shaded like a chessboard, each edge has one end of each shade, so on a
-/// covered board the two shades need equally many edge ends. Hexagons and odd warps have no shading.
-fn breaks_parity(problem: Problem) -> bool {
-    let graph = problem.graph;
-    let mut shade: Vec<Option<bool>> = vec![None; graph.place_bound()];
-    for start in graph.places() {
-        if shade[start.index()].is_some() {
-            continue;
-        }
-        shade[start.index()] = Some(true);
-        let (mut stack, mut balance, mut applies) = (vec![(start, true)], 0, true);
-        while let Some((place, dark)) = stack.pop() {
-            applies &= problem.must_use(place);
-            balance += graph.path_degree(place) as i64 * if dark { 1 } else { -1 };
-            for next in graph.neighbors(place) {
-                applies &= shade[next.index()] != Some(dark);
-                if shade[next.index()].is_none() {
-                    shade[next.index()] = Some(!dark);
-                    stack.push((next, !dark));
-                }
+        };
+        let pairs = |colors: &[Color]| {
+            cells(
+                &colors
+                    .iter()
+                    .map(|&color| graph.terminals(color)[0])
+                    .collect_vec(),
+            )
+        };
+        let first = |face: &[Place]| cells(&face[..1]);
+        match refutation {
+            Refutation::Stranded(place)
+            | Refutation::LoneColor(place)
+            | Refutation::WalledIn(place)
+            | Refutation::Parity(place) => {
+                write!(f, "at {}", graph.cell(*place))
             }
-        }
-        if applies && balance != 0 {
-            return true;
-        }
-    }
-    false
-}
-
-/// In the plane, two pairs that alternate around one face must cross, and each crossing takes a
-/// bridge of its own. A board with warps is not a plane.
-fn lacks_bridges(problem: Problem) -> bool {
-    let graph = problem.graph;
-    if graph.has_warps() {
-        return false;
-    }
-    let is_whole = |lane: &Place| graph.neighbors(*lane).count() == 2;
-    let bridges = graph
-        .bridges()
-        .filter(|lanes| lanes.iter().all(is_whole))
-        .count();
-    let mut walked = vec![0u8; graph.place_bound()];
-    let mut terminals = graph.colors().flat_map(|color| graph.terminals(color));
-    terminals.any(|start| {
-        graph.tiling().sides().any(|side| {
-            let is_new =
-                walked[start.index()] & side.bit() == 0 && graph.across(start, side).is_some();
-            is_new
-                && crossings_exceed(
-                    &colors_around_face(graph, (start, side), &mut walked),
-                    bridges,
+            Refutation::Parted(color) => write!(f, "the pair from {}", pairs(&[*color])),
+            Refutation::Crossing { colors, face } => write!(
+                f,
+                "the pairs from {} around the face at {}",
+                pairs(colors),
+                first(face)
+            ),
+            Refutation::Twist {
+                colors,
+                faces: [one, other],
+            } => {
+                write!(
+                    f,
+                    "the pairs from {} between the faces at {} and {}",
+                    pairs(colors),
+                    first(one),
+                    first(other)
                 )
-        })
-    })
-}
-
-/// Walks the face beside the edge `first`, with each bridge as one point. Lists a terminal once.
-fn colors_around_face(graph: &Graph, first: (Place, Side), walked: &mut [u8]) -> Vec<Color> {
-    let tiling = graph.tiling();
-    let across = |place, side| {
-        let next = graph
-            .across(place, side)
-            .or_else(|| graph.across(graph.twin(place)?, side))?;
-        Some(graph.place(graph.cell(next)))
-    };
-    let mut met = Vec::new();
-    let mut dart = Some(first);
-    while let Some((place, side)) =
-        dart.filter(|(place, side)| walked[place.index()] & side.bit() == 0)
-    {
-        walked[place.index()] |= side.bit();
-        met.extend(graph.terminal_color(place).map(|color| (place, color)));
-        dart = across(place, side).and_then(|next| {
-            let back = tiling.opposite(side);
-            let clockwise = (1..tiling.side_count())
-                .map(|steps| tiling.rotated(back, steps))
-                .chain([back]);
-            Some((
-                next,
-                clockwise
-                    .into_iter()
-                    .find(|&exit| across(next, exit).is_some())?,
-            ))
-        });
-    }
-    itertools::Itertools::unique(met.into_iter())
-        .map(|(_, color)| color)
-        .collect()
-}
-
-fn crossings_exceed(around: &[Color], bridges: usize) -> bool {
-    let counts = itertools::Itertools::counts(around.iter());
-    let mut open: Vec<Color> = Vec::new();
-    let mut opened = rustc_hash::FxHashSet::default();
-    let mut crossings = 0;
-    around
-        .iter()
-        .filter(|color| counts[color] == 2)
-        .any(|&color| {
-            if opened.insert(color) {
-                open.push(color);
-            } else if let Some(depth) = open.iter().rposition(|&other| other == color) {
-                open.remove(depth);
-                crossings += open.len() - depth;
             }
-            crossings > bridges
-        })
+            Refutation::Bottleneck { colors, cut } => {
+                write!(f, "the pairs from {} through {}", pairs(colors), cells(cut))
+            }
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
+
     use super::*;
-    use crate::testing::for_random_problems;
+    use crate::engine::Engine;
+    use crate::engine::control::{Goal, Halt};
+    use crate::puzzle::{Board, BoardBuilder, Cell, Rules, Tiling};
+    use crate::testing::query;
+    use crate::testing::{for_boards, for_planted_boards, for_random_problems};
+
+    fn refutations(problem: Problem) -> impl Iterator<Item = (usize, Refutation)> {
+        ARGUMENTS
+            .into_iter()
+            .enumerate()
+            .filter_map(move |(index, argument)| Some((index, argument(problem)?)))
+    }
+
+    /// Endpoints that keep to the border and to one clump, where topology has the most to say.
+    fn clumped_board(random: &mut Rng) -> Board {
+        loop {
+            let (width, height) = (random.u32(5..=6), random.u32(5..=6));
+            let tiling = if random.u8(..5) == 0 {
+                Tiling::Hex
+            } else {
+                Tiling::Square
+            };
+            let cell = |random: &mut Rng| match (
+                random.u32(..height),
+                random.u32(..width),
+                random.u8(..4),
+            ) {
+                (row, _, 0) => Cell::new(row, (width - 1) * random.u32(..2)),
+                (_, column, 1) => Cell::new((height - 1) * random.u32(..2), column),
+                (row, column, _) => Cell::new(2 + row % 2, 2 + column % 2),
+            };
+            let mut builder = BoardBuilder::new(width, height).tiling(tiling);
+            builder.set_pairs(
+                &(0..random.usize(3..=4))
+                    .map(|_| [cell(random), cell(random)])
+                    .collect_vec(),
+            );
+            builder.holes.extend(random.bool().then(|| cell(random)));
+            builder
+                .bridges
+                .extend((random.u8(..5) == 0).then(|| Cell::new(1, random.u32(..width))));
+            if let Ok(board) = builder.build() {
+                return board;
+            }
+        }
+    }
+
+    fn is_solvable(graph: &Graph) -> bool {
+        // Any solution shrinks to one without zigzags, and those are far fewer to go through.
+        let query = query(
+            Problem::new(graph, Rules::NUMBERLINK.without_zigzags(true)),
+            Goal::One,
+        );
+        Engine::Backtrack
+            .search(&query, &mut Stats::default(), &mut |_| Err(Halt::Enough))
+            .is_err()
+    }
+
+    /// The reason alone must do: the colours that it names cannot be joined even without the others.
+    fn assert_reason_holds(graph: &Graph, refutation: &Refutation) {
+        let mut part = graph.clone();
+        match refutation {
+            Refutation::Crossing { colors, .. } | Refutation::Twist { colors, .. } => {
+                part.retain_colors(colors)
+            }
+            Refutation::Parted(color) => part.retain_colors(&[*color]),
+            Refutation::Bottleneck { colors, cut } => {
+                assert!(colors.len() > cut.len());
+                cut.iter().for_each(|&place| part.remove(place));
+                for &color in colors {
+                    let mut alone = part.clone();
+                    alone.retain_colors(&[color]);
+                    assert!(!is_solvable(&alone), "{refutation:?}");
+                }
+                return;
+            }
+            _ => return,
+        }
+        assert!(!is_solvable(&part), "{refutation:?}");
+    }
 
     #[test]
     fn each_argument_applies_sometimes_and_never_to_a_board_that_backtracking_solves() {
         let mut applied = [0; ARGUMENTS.len()];
         for_random_problems(1, 1500, |_, problem, truth| {
-            for (times, (name, holds)) in applied.iter_mut().zip(ARGUMENTS) {
-                *times += usize::from(holds(problem));
-                assert!(
-                    !holds(problem) || truth.is_empty(),
-                    "{name}, under {}",
-                    problem.rules
-                );
+            for (index, refutation) in refutations(problem) {
+                applied[index] += 1;
+                assert!(truth.is_empty(), "{refutation:?}, under {}", problem.rules);
+                assert_reason_holds(problem.graph, &refutation);
             }
         });
         assert!(applied.iter().all(|&times| times > 20), "{applied:?}");
+    }
+
+    #[test]
+    fn each_reason_from_topology_or_capacity_holds_by_itself() {
+        let mut twists = 0;
+        for_boards(2, 4000, clumped_board, |board| {
+            let graph = Graph::new(board);
+            for (_, refutation) in refutations(Problem::new(&graph, Rules::NUMBERLINK)) {
+                twists += usize::from(matches!(refutation, Refutation::Twist { .. }));
+                assert_reason_holds(&graph, &refutation);
+            }
+        });
+        assert!(twists > 100, "{twists}");
+    }
+
+    #[test]
+    fn no_argument_applies_to_a_large_board_with_a_planted_cover() {
+        for_planted_boards(3, 300, 30, |problem| {
+            assert_eq!(refutations(problem).next(), None)
+        });
+    }
+
+    #[test]
+    fn a_neck_too_narrow_is_named() {
+        let board: Board = "holes: @\nA...@...A\n.........\nB...@...B\n.........\nC...@...C"
+            .parse()
+            .unwrap();
+        let graph = Graph::new(&board);
+        let refutation = capacity::bottleneck(Problem::new(&graph, Rules::NUMBERLINK)).unwrap();
+        assert_eq!(
+            Shown(&refutation, &graph).to_string(),
+            "the pairs from [0,0] [2,0] [4,0] through [1,3] [3,3]"
+        );
     }
 }

@@ -7,9 +7,9 @@ use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat, Solver};
 
 use super::BYTES_PER_CLAUSE;
-use super::backend::{Answer, Backend};
+use super::backend::{Backend, Model};
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::{Effort, Halt};
+use crate::engine::control::Halt;
 use crate::reduce::cnf::{Encoder, Lit};
 
 fn halt(error: SolverError) -> Halt {
@@ -54,17 +54,23 @@ impl Backend for Varisat<'_> {
         self.solver.add_clause(&self.buffer);
     }
 
-    fn solve(&mut self, _: &mut Effort, _: &Budget) -> Result<Answer, Halt> {
+    fn solve(&mut self, _: &Budget) -> Result<Option<Model>, Halt> {
         if !self.solver.solve().map_err(halt)? {
-            return Ok(Answer::Unsatisfiable);
+            return Ok(None);
         }
-        let model = self
-            .solver
-            .model()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|literal| literal.is_positive());
-        Ok(Answer::model(model.map(|literal| literal.index() + 1)))
+        let literals = self.solver.model().unwrap_or_default();
+        let mut model = vec![
+            false;
+            literals
+                .iter()
+                .map(|literal| literal.index() + 2)
+                .max()
+                .unwrap_or(0)
+        ];
+        literals
+            .iter()
+            .for_each(|literal| model[literal.index() + 1] = literal.is_positive());
+        Ok(Some(model))
     }
 }
 

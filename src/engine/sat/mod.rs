@@ -1,7 +1,6 @@
 //! Solving by SAT. The formula admits detached loops, which are dealt with as they turn up.
 
 mod backend;
-mod in_batsat;
 mod in_varisat;
 mod outside;
 
@@ -15,7 +14,7 @@ use crate::graph::{EdgeSet, Place, Problem, Routes, Strictness};
 use crate::reduce::CnfForm;
 use crate::reduce::cnf::{Encoder, Lit, Values};
 
-use backend::{Answer, Backend};
+use backend::Backend;
 pub(crate) use in_varisat::prove;
 
 /// What a clause costs while it is both in the list and in a solver.
@@ -38,27 +37,11 @@ pub(super) struct Formula<'a> {
 
 impl<'a> Formula<'a> {
     /// On varisat or the user's own solver. Neither pauses, so this search takes its turn to the end.
-    pub fn on_chosen_solver(query: &Query<'a>, strictness: Strictness) -> Result<Self, Halt> {
+    pub fn new(query: &Query<'a>, strictness: Strictness) -> Result<Self, Halt> {
         let backend: Box<dyn Backend> = match &query.settings.sat_solver {
             Some(program) => Box::new(outside::Outside::new(program.clone())),
             None => Box::new(in_varisat::Varisat::new(&query.budget)),
         };
-        Self::new(query, strictness, backend)
-    }
-
-    pub fn on_pausing_solver(query: &Query<'a>, strictness: Strictness) -> Result<Self, Halt> {
-        Self::new(
-            query,
-            strictness,
-            Box::new(in_batsat::Batsat::new(&query.budget)),
-        )
-    }
-
-    fn new(
-        query: &Query<'a>,
-        strictness: Strictness,
-        backend: Box<dyn Backend + 'a>,
-    ) -> Result<Self, Halt> {
         let Query {
             problem,
             goal,
@@ -135,7 +118,7 @@ impl<'a> Formula<'a> {
         loops.iter().for_each(|cycle| self.cut(cycle));
         // A spliced solution would come round again in a list, and splicing makes a zigzag.
         (self.goal == Goal::One && rules.call_for_detours())
-            .then(|| splice_loops(graph, edges))
+            .then(|| splice_loops(graph, &edges))
             .flatten()
     }
 
@@ -155,19 +138,15 @@ impl<'a> Formula<'a> {
 }
 
 impl Resumable for Formula<'_> {
-    fn advance(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Step, Halt> {
+    fn advance(&mut self, _: &mut Effort, budget: &Budget) -> Result<Step, Halt> {
         while let Some(forced) = &self.forced {
             budget.check()?;
             let answer = if self.clauses == 0 {
-                Answer::Model(Vec::new())
+                Some(Vec::new())
             } else {
-                self.backend.solve(effort, budget)?
+                self.backend.solve(budget)?
             };
-            let model = match answer {
-                Answer::Model(model) => model,
-                Answer::Paused => return Ok(Step::Paused),
-                Answer::Unsatisfiable => break,
-            };
+            let Some(model) = answer else { break };
             let chosen =
                 |literal: Lit| model.get(self.numbers[literal.variable()] as usize) == Some(&true);
             let edges = self

@@ -3,9 +3,9 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::backend::{Answer, Backend};
+use super::backend::{Backend, Model};
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::{Effort, Halt};
+use crate::engine::control::Halt;
 use crate::external::{MAX_OUTPUT, Program, Scratch};
 use crate::reduce::cnf::write_clause;
 use crate::reduce::cnf::{Clauses, Lit, Reply, ReplyError};
@@ -96,9 +96,9 @@ impl Backend for Outside {
         self.clauses.push(clause);
     }
 
-    fn solve(&mut self, _: &mut Effort, budget: &Budget) -> Result<Answer, Halt> {
+    fn solve(&mut self, budget: &Budget) -> Result<Option<Model>, Halt> {
         let Reply::Model(literals) = self.ask(budget)? else {
-            return Ok(Answer::Unsatisfiable);
+            return Ok(None);
         };
         let mut values = vec![false; self.variables + 1];
         for literal in literals
@@ -113,7 +113,7 @@ impl Backend for Outside {
                 .any(|literal| values[literal.variable()] == literal.is_positive())
         };
         if self.clauses.iter().all(holds) {
-            Ok(Answer::Model(values))
+            Ok(Some(values))
         } else {
             Err(Halt::Wrong(format!(
                 "the model from {} does not satisfy the formula",

@@ -19,7 +19,11 @@
 //! | `state` | The sets, the partial paths, propagation and undoing |
 //! | `order` | Where to decide next |
 //! | `search` | Decisions, restarts, and the check of each finished path |
+//! | `memory` | The states known to be dead, which a *thorough* sweep never searches twice |
+//! | `crossing` | Its check that the open ends can be paired without crossing |
 
+mod crossing;
+mod memory;
 mod network;
 mod order;
 mod search;

@@ -1,5 +1,7 @@
 //! Depth-first search over shapes. It can pause, and it meets each solution once.
 
+use super::crossing::Crossings;
+use super::memory::DeadStates;
 use super::network::Network;
 use super::order::Brancher;
 use super::shapes::Shapes;
@@ -31,9 +33,12 @@ pub(crate) struct Sweep<'a> {
     decisions: Vec<Decision>,
     progress: Progress,
     nodes: u64,
+    has_retreated: bool,
     /// The node at which to start again. None once a solution is out, since it would come twice.
     restart: Option<u64>,
     path_check: PathCheck,
+    dead: Option<DeadStates>,
+    crossings: Option<Crossings>,
 }
 
 impl<'a> Sweep<'a> {
@@ -60,9 +65,41 @@ impl<'a> Sweep<'a> {
             decisions,
             progress,
             nodes: 0,
+            has_retreated: false,
             restart: (order == Order::Conflicts).then_some(FIRST_RESTART),
             path_check,
+            dead: None,
+            crossings: None,
         }
+    }
+
+    /// This sweep, remembering dead states in up to `bytes` and looking out for colours that must
+    /// cross. Both pay in a long search that goes upward in a fixed order.
+    pub fn thorough(mut self, bytes: usize) -> Self {
+        let graph = self.network.problem.graph;
+        self.dead = Some(DeadStates::new(graph, &self.state, bytes));
+        self.crossings = Crossings::new(graph, graph.tiling().opposite(graph.tiling().north()));
+        self
+    }
+
+    /// Whether the state, in which `next` is to be decided, can be given up at once.
+    fn is_hopeless(&mut self, next: Place) -> bool {
+        let is_dead = self
+            .dead
+            .as_mut()
+            .is_some_and(|dead| !dead.enter(&mut self.state, self.decisions.len()));
+        // The walk around a face is longer than a step of the search, so it waits for the first setback.
+        is_dead
+            || (self.has_retreated
+                && self
+                    .crossings
+                    .as_mut()
+                    .is_some_and(|crossings| crossings.exist(&self.network, &mut self.state, next)))
+    }
+
+    /// For an outcome that depends on how the state was reached, or is no failure at all.
+    fn spare_states(&mut self) {
+        self.dead.iter_mut().for_each(DeadStates::spare_all);
     }
 
     /// The number of decisions made so far.
@@ -73,7 +110,9 @@ impl<'a> Sweep<'a> {
     fn assume(&mut self, place: Place, allowed: Shapes) {
         let conflict = match self.state.assume(&self.network, place, allowed) {
             Err(Conflict(culprit)) => Some(culprit),
-            Ok(()) => (!self.path_check.passes(&self.network, &mut self.state)).then_some(place),
+            Ok(()) => (!self.path_check.passes(&self.network, &mut self.state))
+                .then_some(place)
+                .inspect(|_| self.spare_states()),
         };
         self.progress = if conflict.is_some() {
             Progress::Retreating
@@ -103,6 +142,10 @@ impl<'a> Sweep<'a> {
                     return Step::Finished;
                 };
                 self.state.undo(last.mark);
+                self.dead
+                    .iter_mut()
+                    .for_each(|dead| dead.leave(&mut self.state, self.decisions.len()));
+                self.has_retreated = true;
                 self.brancher.cursor = last.cursor;
                 self.assume(last.place, !last.shape);
             } else if self.restart.is_some_and(|restart| self.nodes >= restart) {
@@ -114,6 +157,10 @@ impl<'a> Sweep<'a> {
                     .for_each(|first| self.state.undo(first.mark));
                 self.brancher.start_again();
             } else if let Some(place) = self.brancher.next(&mut self.state) {
+                if self.is_hopeless(place) {
+                    self.progress = Progress::Retreating;
+                    continue;
+                }
                 let shape = self.brancher.first_of(self.state.shapes(place));
                 self.decisions.push(Decision {
                     place,
@@ -126,6 +173,7 @@ impl<'a> Sweep<'a> {
                 self.assume(place, shape);
             } else {
                 (self.progress, self.restart) = (Progress::Retreating, None);
+                self.spare_states();
                 self.state.work += self.network.problem.graph.place_bound() as u64;
                 return Step::Found(self.routes());
             }

@@ -17,6 +17,8 @@
 //! 4. A fact is watched until its consequence has been drawn, which happens once.
 //! 5. Undoing the trail back to a mark restores every place as it was at that mark.
 
+use std::ops::Range;
+
 use super::network::{Network, Start};
 use super::shapes::{Facts, Shapes, UNUSED, USED};
 use crate::graph::Place;
@@ -102,6 +104,23 @@ impl State {
 
     pub fn ends_a_partial_path(&self, place: Place) -> bool {
         self.nodes[place.index()].mate != place.0
+    }
+
+    /// The colour of the partial path that ends at `place`, or that runs through it if that is known.
+    pub fn color(&self, place: Place) -> Option<Color> {
+        let mate = self.nodes[place.index()].mate;
+        (mate & COLORED != 0).then_some(Color(mate & !COLORED))
+    }
+
+    /// All that is known of an undecided place, in one word.
+    pub fn summary(&self, place: Place) -> Option<u64> {
+        let Node { shapes, mate, .. } = self.nodes[place.index()];
+        (!self.is_decided(place)).then_some(u64::from(shapes) << 32 | u64::from(mate))
+    }
+
+    /// The places that changed between two marks. Undoing does not erase them.
+    pub fn changed(&self, marks: Range<usize>) -> impl Iterator<Item = Place> {
+        self.trail[marks].iter().map(|entry| Place(entry.0))
     }
 
     pub fn mark(&self) -> usize {

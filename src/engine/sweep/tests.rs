@@ -61,3 +61,23 @@ fn a_tight_sweep_misses_no_normal_solution() {
         }
     });
 }
+
+#[test]
+fn a_memory_of_any_size_loses_no_solution_from_any_side() {
+    for_random_problems(5, 100, |_, problem, truth| {
+        let scans = if problem.graph.tiling() == Tiling::Square {
+            &Scan::ALL[..]
+        } else {
+            &[Scan::READING]
+        };
+        for (&scan, bytes) in scans.iter().zip([1 << 20, 64].into_iter().cycle()) {
+            let turned = (scan != Scan::READING).then(|| problem.graph.seen_along(scan));
+            let graph = turned.as_ref().unwrap_or(problem.graph);
+            for order in [Order::Lines(Scan::UPWARD), Order::Diagonals(Scan::UPWARD)] {
+                let mut sweep = Sweep::new(Problem { graph, ..problem }, Strictness::Exact, order)
+                    .thorough(bytes);
+                assert_eq!(drive(&mut sweep, usize::MAX).0, truth, "{scan:?} {order:?}");
+            }
+        }
+    });
+}

@@ -127,7 +127,17 @@ impl Closing {
 
     /// Reads a line of text in any case, with or without plurals. None if it closes nothing.
     pub(super) fn read(line: &str) -> Option<Self> {
-        const GIVING_UP: [&str; 4] = ["time limit", "timeout", "timed out", "gave up"];
+        const GIVING_UP: [&str; 9] = [
+            "time limit",
+            "timeout",
+            "timed out",
+            "memory limit",
+            "out of memory",
+            "memout",
+            "limit reached",
+            "interrupted",
+            "gave up",
+        ];
         let line = line.get(..line.len().min(200))?;
         let folded = line.to_ascii_lowercase();
         let (count, noun) = if folded.starts_with("not decided") {
@@ -228,6 +238,7 @@ mod tests {
         for line in [
             "Not Decided: memory limit reached",
             "No solution found within the time limit",
+            "No solution: out of memory",
         ] {
             assert_eq!(Closing::read(line), Some(Closing::gave_up()), "{line}");
         }

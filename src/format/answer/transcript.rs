@@ -5,9 +5,10 @@ use super::json::GivenLine;
 use super::{Claim, Closing, Piece, Question};
 use super::{art, boxed, grid, json};
 use crate::budget::{Budget, Undecided};
+use crate::format::ReadError;
 use crate::format::decode_output;
 use crate::format::error::Cause;
-use crate::format::{ReadError, hole_symbol};
+use crate::format::hole_symbol;
 use crate::puzzle::{Board, Cell, Color, Tile};
 
 /// The lines that have not been read yet, trimmed, and without the blank ones.
@@ -56,6 +57,18 @@ pub(crate) struct Report {
     pub closing: Option<Closing>,
     /// Whether this was the last board, and yet more answers or another verdict came after.
     pub goes_on: bool,
+    /// Whether the closing line is not in flowsat's own words, and so may be mere chatter.
+    is_worded_loosely: bool,
+}
+
+impl Report {
+    pub fn of(claims: Vec<Claim>, closing: Closing) -> Self {
+        Self {
+            claims,
+            closing: Some(closing),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,14 +155,25 @@ impl Transcript {
         )?;
         self.count_may_follow = report.closing.is_none();
         while is_last && !report.goes_on && reader.lines.peek().is_some() {
-            let more = reader.report(true, false)?;
+            let is_chatter = report.is_worded_loosely
+                && !report
+                    .closing
+                    .as_ref()
+                    .is_some_and(|closing| closing.suits(board, question));
+            let mut more = reader.report(!is_chatter, false)?;
+            if is_chatter && (more.closing.is_some() || !more.claims.is_empty()) {
+                more.claims.splice(..0, report.claims);
+                report = more;
+                continue;
+            }
             // A program may well say the same twice, in JSON and in words.
             let repeats = |again: &Closing| {
                 let verdict = |closing: &Closing| (closing.count, closing.says_none());
                 again.suits(board, question)
                     && report.closing.as_ref().map(verdict) == Some(verdict(again))
             };
-            report.goes_on = !more.claims.is_empty() || !more.closing.as_ref().is_none_or(repeats);
+            report.goes_on = !more.claims.is_empty()
+                || !(more.is_worded_loosely || more.closing.as_ref().is_none_or(repeats));
         }
         self.taken = Some(self.text.len() - reader.lines.0.len());
         Ok(report)
@@ -317,6 +341,10 @@ impl<'a> Reader<'a> {
                     report
                         .claims
                         .retain(|claim| closing.count > 0 || !claim.is_blank(board));
+                    report.is_worded_loosely = !line.starts_with('{')
+                        && closing
+                            .line()
+                            .is_none_or(|own| !own.eq_ignore_ascii_case(line));
                     report.closing = Some(closing);
                     break;
                 }

@@ -15,12 +15,46 @@ mod write;
 use std::ops::Range;
 use std::str::FromStr;
 
+use super::ReadError;
 use super::decode_text;
 use super::error::Cause;
 use super::text::{IndexedLines, Line, MAX_BYTES, Text};
-use super::{PuzzleFormat, ReadError};
 use crate::budget::Budget;
 use crate::puzzle::Board;
+
+/// A way of writing puzzles down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum PuzzleFormat {
+    /// One row a line.
+    #[cfg_attr(feature = "cli", value(alias = "grid"))]
+    Plain,
+    /// A line `WIDTH HEIGHT`, then the rows.
+    Sized,
+    /// A grid with lines for walls, holes, warps and hexes.
+    Native,
+    /// A Flow Free level pack: one level a line.
+    #[cfg_attr(feature = "cli", value(aliases = ["level", "pack"]))]
+    Levels,
+    /// One puzz.link URL a line.
+    #[cfg_attr(feature = "cli", value(aliases = ["puzz.link", "url"]))]
+    Puzzlink,
+    /// `SIZE`, `LINE_NUM` and `LINE#` lines.
+    Contest,
+}
+
+impl PuzzleFormat {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Plain,
+        Self::Sized,
+        Self::Native,
+        Self::Levels,
+        Self::Puzzlink,
+        Self::Contest,
+    ];
+}
 
 /// Where one puzzle stands in the text, and how to read it.
 #[derive(Clone, Debug)]

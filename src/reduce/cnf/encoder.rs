@@ -27,6 +27,7 @@ impl Block {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Encoder<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) graph: &'a Graph,
@@ -166,7 +167,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// None for a place that is always used.
-    pub(super) fn used(&self, place: Place) -> Option<Lit> {
+    pub fn used(&self, place: Place) -> Option<Lit> {
         (!self.problem.must_use(place)).then(|| self.used.at(place.index(), 0))
     }
 
@@ -176,14 +177,7 @@ impl<'a> Encoder<'a> {
 
     /// Every clause, always in the same order. None repeats a variable.
     pub fn encode(&self, sink: &mut ClauseSink) -> Encoded {
-        self.endpoint_degrees(sink)?;
-        self.cell_degrees(sink)?;
-        self.bridge_straightness(sink)?;
-        self.covering(sink)?;
-        if self.form.tight {
-            self.no_u_turns(sink)?;
-            self.corner_rule(sink)?;
-        }
+        self.encode_shapes(sink)?;
         self.cell_colors(sink)?;
         self.edge_colors(sink)?;
         self.lanes_differ(sink)?;
@@ -193,6 +187,19 @@ impl<'a> Encoder<'a> {
         if !self.form.allow_loops {
             self.directions(sink)?;
             self.positions(sink)?;
+        }
+        Ok(())
+    }
+
+    /// The clauses that say which edges a place may have together, and know nothing of colours.
+    pub fn encode_shapes(&self, sink: &mut ClauseSink) -> Encoded {
+        self.endpoint_degrees(sink)?;
+        self.cell_degrees(sink)?;
+        self.bridge_straightness(sink)?;
+        self.covering(sink)?;
+        if self.form.tight {
+            self.no_u_turns(sink)?;
+            self.corner_rule(sink)?;
         }
         Ok(())
     }

@@ -133,9 +133,5 @@ fn ask_function(solve: &Solve, board: &Board, rules: Rules, question: Question) 
         ))
     };
     let closing = Closing::new(solutions.len() as u64, Ending::Complete);
-    Ok(Report {
-        claims: solutions.iter().map(claim).collect(),
-        closing: Some(closing),
-        goes_on: false,
-    })
+    Ok(Report::of(solutions.iter().map(claim).collect(), closing))
 }

@@ -94,9 +94,6 @@ impl Run<'_> {
         coloring: &Coloring,
     ) -> Result<Option<Solution>, SolveError> {
         let (board, mut graph) = (self.board, Graph::new(self.board));
-        if let Some(solution) = self.solution_with_colors(coloring)? {
-            return Ok(Some(solution));
-        }
         let shown = |graph: &Graph, place| coloring.at(board, graph.cell(place));
         for (_, [one, other]) in graph.edges().collect_vec() {
             if shown(&graph, one)

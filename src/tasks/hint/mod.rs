@@ -154,11 +154,21 @@ impl Run<'_> {
             board.cell_count(),
             "the play belongs to another board"
         );
-        let faults = self.faults_in_grid(coloring)?;
+        let finished = self.solution_with_colors(coloring)?;
+        let faults = if finished.is_some() {
+            Vec::new()
+        } else {
+            self.faults_in_grid(coloring)?
+        };
         if !faults.is_empty() {
             return Ok(Hint::Illegal(faults));
         }
-        let Some(solution) = self.complete_grid(coloring)? else {
+        let completed = if finished.is_some() {
+            finished
+        } else {
+            self.complete_grid(coloring)?
+        };
+        let Some(solution) = completed else {
             return self.take_back(&grid::played_colors(board, coloring), |run, kept| {
                 let part = coloring.restricted(board, |color| kept.binary_search(&color).is_ok());
                 Ok(run.complete_grid(&part)?.is_some())

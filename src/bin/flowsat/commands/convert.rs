@@ -49,8 +49,14 @@ fn target(text: &str) -> Result<Target, String> {
         .ok()
         .map(Target::Puzzle)
         .or(drawing);
+    let names = PuzzleFormat::ALL
+        .iter()
+        .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()));
     known.ok_or_else(|| {
-        "expected plain, sized, native, levels, puzzlink, contest, art, box, svg or png".to_owned()
+        format!(
+            "expected {}, art, box, svg or png",
+            itertools::join(names, ", ")
+        )
     })
 }
 

@@ -1,0 +1,289 @@
+//! What the used edges mean: partial paths, their colours, and what those rule out.
+//!
+//! A *strand* is a run of used edges, perhaps of none. A *class* is a strand, or all the strands that
+//! hold the terminals of one colour. With every used edge up to `head` drawn:
+//!
+//! 1. No strand is a loop, and no class holds two colours or both lanes of a bridge.
+//! 2. The ends of a strand are each other's mates, and no open edge at an end that was last extended
+//!    would close a loop or join two colours. Other such edges are caught when they are drawn.
+//! 3. Where touching is forbidden, an edge between two places of one class is used.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::trail::{Literal, Reason, Trail};
+use crate::graph::{Edge, Graph, Place};
+use crate::puzzle::Color;
+
+/// One edge's joining of two strands, with what it takes to undo that.
+struct Join {
+    position: usize,
+    /// The classes, of which the second went into the first. Equal if the edge finished a path.
+    classes: [Place; 2],
+    /// The two new ends, each with its former mate.
+    ends: [(Place, Place); 2],
+    color: Option<Color>,
+}
+
+pub(super) struct Strands<'a> {
+    graph: &'a Graph,
+    forbids_touching: bool,
+    /// The ends of each edge, by its variable.
+    ends: Vec<[Place; 2]>,
+    /// For each place, its edges with the places beyond them.
+    links: Vec<(Literal, Place)>,
+    starts: Vec<u32>,
+    /// For each place, the one that names its class, and the next in a ring of all members.
+    class: Vec<Place>,
+    next: Vec<Place>,
+    /// By the name of a class.
+    size: Vec<u32>,
+    color: Vec<Option<Color>>,
+    /// For an end of a strand, the other end.
+    mate: Vec<Place>,
+    joins: Vec<Join>,
+    /// How many literals of the trail have been seen.
+    head: usize,
+    pub work: u64,
+}
+
+impl<'a> Strands<'a> {
+    /// The edges must be the first variables, in their order.
+    pub fn new(
+        graph: &'a Graph,
+        forbids_touching: bool,
+        literal_of: impl Fn(Edge) -> Literal,
+    ) -> Self {
+        let places = (0..graph.place_bound() as u32).map(Place).collect_vec();
+        let (mut links, mut starts) = (Vec::new(), vec![0]);
+        for &place in &places {
+            links.extend(
+                graph
+                    .incident(place)
+                    .map(|(edge, next)| (literal_of(edge), next)),
+            );
+            starts.push(links.len() as u32);
+        }
+        let mut strands = Self {
+            graph,
+            forbids_touching,
+            ends: graph.edges().map(|(_, ends)| ends).collect(),
+            links,
+            starts,
+            class: places.clone(),
+            next: places.clone(),
+            size: vec![1; places.len()],
+            color: places
+                .iter()
+                .map(|&place| graph.terminal_color(place))
+                .collect(),
+            mate: places,
+            joins: Vec::new(),
+            head: 0,
+            work: 0,
+        };
+        let mut firsts = FxHashMap::default();
+        for end in graph.colors().flat_map(|color| graph.terminals(color)) {
+            match *firsts.entry(graph.terminal_color(end)).or_insert(end) {
+                first if first == end => {}
+                first => strands.merge([first, end]),
+            }
+        }
+        strands
+    }
+
+    fn links(&self, place: Place) -> &[(Literal, Place)] {
+        &self.links[self.starts[place.index()] as usize..self.starts[place.index() + 1] as usize]
+    }
+
+    fn members(&self, class: Place) -> impl Iterator<Item = Place> {
+        std::iter::successors(Some(class), move |place| {
+            Some(self.next[place.index()]).filter(|&next| next != class)
+        })
+    }
+
+    fn rename(&mut self, ring: Place, name: Place) {
+        let mut place = ring;
+        loop {
+            self.class[place.index()] = name;
+            place = self.next[place.index()];
+            if place == ring {
+                return;
+            }
+        }
+    }
+
+    fn merge(&mut self, [kept, gone]: [Place; 2]) {
+        self.rename(gone, kept);
+        self.next.swap(kept.index(), gone.index());
+        self.size[kept.index()] += self.size[gone.index()];
+        self.color[kept.index()] = self.color[kept.index()].or(self.color[gone.index()]);
+    }
+
+    /// Undoes what the literals from `position` on have drawn.
+    pub fn backtrack(&mut self, position: usize) {
+        while let Some(Join {
+            classes: [kept, gone],
+            ends,
+            color,
+            ..
+        }) = self.joins.pop_if(|join| join.position >= position)
+        {
+            ends.iter()
+                .for_each(|&(end, mate)| self.mate[end.index()] = mate);
+            if kept != gone {
+                self.next.swap(kept.index(), gone.index());
+                self.rename(gone, gone);
+                self.size[kept.index()] -= self.size[gone.index()];
+                self.color[kept.index()] = color;
+            }
+        }
+        self.head = self.head.min(position);
+    }
+
+    /// Draws the used edges that are new, until one has a consequence. No place may have too many.
+    /// If a rule is broken, the clause that says so is put in `conflict`.
+    pub fn propagate(&mut self, trail: &mut Trail, conflict: &mut Vec<Literal>) -> bool {
+        for position in self.head..trail.literals.len() {
+            let (literal, assigned) = (trail.literals[position], trail.literals.len());
+            self.head = position + 1;
+            if let Some(&ends) = self
+                .ends
+                .get(literal.variable())
+                .filter(|_| literal.is_positive())
+            {
+                if let Err((places, edge)) = self.join(ends, literal, trail) {
+                    conflict.extend(edge);
+                    let drawn = if edge == Some(!literal) {
+                        position
+                    } else {
+                        self.head
+                    };
+                    self.explain_places(places, drawn as u32, trail, conflict);
+                    return false;
+                } else if trail.literals.len() > assigned {
+                    break;
+                }
+            }
+        }
+        true
+    }
+
+    /// On a conflict, gives two places whose strands cause it, and the false literal that they would force.
+    fn join(
+        &mut self,
+        [one, other]: [Place; 2],
+        edge: Literal,
+        trail: &mut Trail,
+    ) -> Result<(), ([Place; 2], Option<Literal>)> {
+        let mut classes = [one, other].map(|place| self.class[place.index()]);
+        if self.mate[one.index()] == other || self.differ(classes) {
+            return Err(([one, other], Some(!edge)));
+        }
+        classes.sort_by_key(|class| Reverse(self.size[class.index()]));
+        let ([kept, gone], [first, last]) =
+            (classes, [one, other].map(|place| self.mate[place.index()]));
+        let reason = Reason::Strands(self.head as u32);
+        let ends = [(first, one), (last, other)];
+        self.work += 12;
+        if kept != gone {
+            for member in self.members(gone) {
+                if let Some(twin) = self
+                    .graph
+                    .twin(member)
+                    .filter(|twin| self.class[twin.index()] == kept)
+                {
+                    return Err(([member, twin], None));
+                }
+                for &(touch, next) in self.links(member).iter().filter(|_| self.forbids_touching) {
+                    if self.class[next.index()] == kept && !trail.is_true(touch) {
+                        if trail.is_false(touch) {
+                            return Err(([member, next], Some(touch)));
+                        }
+                        trail.assign(touch, reason);
+                    }
+                }
+            }
+            self.work += 4 * u64::from(self.size[gone.index()]);
+        }
+        self.joins.push(Join {
+            position: self.head - 1,
+            classes,
+            ends,
+            color: self.color[kept.index()],
+        });
+        if kept != gone {
+            self.merge(classes);
+        }
+        (self.mate[first.index()], self.mate[last.index()]) = (last, first);
+        for (end, mate) in [(first, last), (last, first)] {
+            for &(step, next) in self.links(end) {
+                if trail.is_open(step)
+                    && (next == mate || self.differ([kept, self.class[next.index()]]))
+                {
+                    trail.assign(!step, reason);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn differ(&self, classes: [Place; 2]) -> bool {
+        matches!(classes.map(|class| self.color[class.index()]), [Some(one), Some(other)] if one != other)
+    }
+
+    /// Adds the false literals that forced `literal`, given how many assignments had been drawn.
+    pub fn explain(&self, literal: Literal, drawn: u32, trail: &Trail, clause: &mut Vec<Literal>) {
+        self.explain_places(self.ends[literal.variable()], drawn, trail, clause);
+    }
+
+    /// Adds the edges that join two places to each other, or else each to a terminal.
+    fn explain_places(
+        &self,
+        [one, other]: [Place; 2],
+        drawn: u32,
+        trail: &Trail,
+        clause: &mut Vec<Literal>,
+    ) {
+        let is_terminal = |place| self.graph.terminal_color(place).is_some();
+        if !self.walk(one, |place| place == other, drawn, trail, clause) {
+            let have_colors =
+                [one, other].map(|start| self.walk(start, is_terminal, drawn, trail, clause));
+            debug_assert_eq!(have_colors, [true; 2]);
+        }
+    }
+
+    /// Adds the drawn edges from `start` to a place that `is_goal`, if its strand has one.
+    fn walk(
+        &self,
+        start: Place,
+        is_goal: impl Fn(Place) -> bool,
+        drawn: u32,
+        trail: &Trail,
+        clause: &mut Vec<Literal>,
+    ) -> bool {
+        let is_drawn = |link: &&(Literal, Place)| {
+            trail.is_true(link.0) && trail.assignments[link.0.variable()].position < drawn
+        };
+        let length = clause.len();
+        is_goal(start)
+            || self.links(start).iter().filter(is_drawn).any(|first| {
+                let mut step = Some(first);
+                while let Some(&(edge, place)) = step {
+                    clause.push(!edge);
+                    if is_goal(place) {
+                        return true;
+                    }
+                    step = self
+                        .links(place)
+                        .iter()
+                        .filter(is_drawn)
+                        .find(|link| link.0 != edge);
+                }
+                clause.truncate(length);
+                false
+            })
+    }
+}
