@@ -24,7 +24,7 @@ pub(crate) use backtrack::for_each_path;
 pub(crate) use dlx::build_matrix;
 pub use dlx::serve_as_helper;
 pub(crate) use frontier::count_solutions;
-pub(crate) use refute::refutes;
+pub(crate) use refute::{Arguments, refutes};
 pub(crate) use sat::prove;
 pub(crate) use sweep::{Order, Sweep};
 

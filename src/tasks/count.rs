@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Listing, Run, SolveError, Solver};
 use crate::budget::Undecided;
+use crate::engine::Arguments;
 use crate::engine::Engine;
 use crate::engine::control::Goal;
 use crate::engine::control::tunables::{LISTING_TURNS_PER_PLACE, MOST_LISTED_TO_COUNT};
@@ -74,7 +75,7 @@ impl Run<'_> {
             self.rules
                 .covering(self.rules.requires_cover() && color.is_none()),
         );
-        if refutes(problem, &self.budget, &mut self.stats)? {
+        if refutes(problem, Arguments::All, &self.budget, &mut self.stats)? {
             return Ok(Count(BigUint::ZERO));
         }
         // Under both rules a board has few solutions, and a search meets them all long before the

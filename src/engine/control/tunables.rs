@@ -13,6 +13,9 @@ pub(crate) const FIRST_TRY: u64 = 24;
 /// that a player expects on larger boards; less answers sooner on a board that has none.
 pub(crate) const HEAD_START: u64 = 30_000_000;
 
+/// The work for each place that a race does before the slow refutations. Less slows published puzzles.
+pub(crate) const SLOW_REFUTATION_DELAY: u64 = 1000;
+
 /// How many places of solutions are remembered so that two searches never report one twice.
 /// More lets searches share a longer list, at 4 bytes a place.
 pub(crate) const REMEMBERED_PLACES: usize = 1 << 18;

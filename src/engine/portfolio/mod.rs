@@ -16,12 +16,12 @@ use itertools::Itertools;
 
 use super::backtrack;
 use super::control::tunables::{FIRST_TRY, TURN};
-use super::refutes;
+use super::{Arguments, refutes};
 use super::{Order, Sweep};
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
 use crate::graph::{Problem, Scan};
 
-/// One short sweep, then the refutations, then a race of every method that applies.
+/// One short sweep, then the quick refutations, then a race of every method that applies.
 pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     let Problem { graph, rules, .. } = query.problem;
     // With one colour, backtracking meets a dead end only where a path would have to cross itself.
@@ -46,7 +46,7 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
             Step::Paused => {}
         }
     }
-    if refutes(query.problem, &query.budget, stats)? {
+    if refutes(query.problem, Arguments::Quick, &query.budget, stats)? {
         return Ok(());
     }
     parallel::race(query, &lineup::everything(query, &stages), stats, sink)
@@ -54,7 +54,7 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
 
 /// The `sweep` engine: sweeps in several orders.
 pub(super) fn sweeps_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    if refutes(query.problem, &query.budget, stats)? {
+    if refutes(query.problem, Arguments::Quick, &query.budget, stats)? {
         return Ok(());
     }
     parallel::race(
@@ -70,7 +70,7 @@ pub(super) fn sweeps_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) ->
 
 /// The `sat` engine. Its solvers never pause, so the stages run one after the other.
 pub(super) fn sat_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    if refutes(query.problem, &query.budget, stats)? {
+    if refutes(query.problem, Arguments::All, &query.budget, stats)? {
         return Ok(());
     }
     let stages = Stage::plan(query)

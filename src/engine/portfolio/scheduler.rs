@@ -10,8 +10,11 @@ use super::lineup::{Strategy, Views};
 use super::repeats::Reported;
 use super::stage::Completeness;
 use crate::budget::Undecided;
-use crate::engine::control::tunables::{CONNECTED_SLOWDOWN, HEAD_START, TURN};
+use crate::engine::control::tunables::{
+    CONNECTED_SLOWDOWN, HEAD_START, SLOW_REFUTATION_DELAY, TURN,
+};
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
+use crate::engine::{Arguments, refutes};
 use crate::graph::Routes;
 use crate::platform::threads;
 
@@ -24,6 +27,8 @@ pub(super) struct Common {
     connection: Mutex<Option<Routes>>,
     /// Once the pairs are known to connect, the searches without cover can refute nothing.
     is_connected: AtomicBool,
+    /// Whether some thread has turned to the slow refutations.
+    has_argued: AtomicBool,
     views: Views,
 }
 
@@ -124,6 +129,16 @@ impl<'a> Scheduler<'a> {
                 self.waiting.retain(|strategy| !strategy.is_tight_only());
                 self.retire(stats, |_, strategy| strategy.is_tight_only());
             }
+            if self.is_time_to_argue()
+                && refutes(
+                    self.query.problem,
+                    Arguments::Slow,
+                    &self.query.budget,
+                    stats,
+                )?
+            {
+                return Ok(());
+            }
             self.start_one()?;
             // Heuristics get a fair try when no exact search could start, but not for ever.
             let mut left = self
@@ -172,6 +187,12 @@ impl<'a> Scheduler<'a> {
                 self.keep_one_lister(stats);
             }
         }
+    }
+
+    fn is_time_to_argue(&self) -> bool {
+        let delay = SLOW_REFUTATION_DELAY * self.query.problem.graph.place_bound() as u64;
+        self.work[0] + self.work[1] >= delay.min(HEAD_START)
+            && !self.common.has_argued.swap(true, Relaxed)
     }
 
     fn start_one(&mut self) -> Result<(), Halt> {

@@ -54,14 +54,31 @@ const ARGUMENTS: [Argument; 6] = [
     capacity::bottleneck,
 ];
 
+/// Which arguments to try.
+#[derive(Clone, Copy)]
+pub(crate) enum Arguments {
+    All,
+    /// Those that cost less than setting up a search.
+    Quick,
+    /// The rest, which cost about as much as solving a published puzzle.
+    Slow,
+}
+
 /// Whether some argument proves that there is no solution. `stats` keeps the reason.
 pub(crate) fn refutes(
     problem: Problem,
+    which: Arguments,
     budget: &Budget,
     stats: &mut Stats,
 ) -> Result<bool, Undecided> {
     budget.reserve(problem.graph.place_bound() * 32)?;
-    for argument in ARGUMENTS {
+    let (quick, slow) = ARGUMENTS.split_at(ARGUMENTS.len() - 1);
+    let arguments = match which {
+        Arguments::All => &ARGUMENTS,
+        Arguments::Quick => quick,
+        Arguments::Slow => slow,
+    };
+    for argument in arguments {
         budget.check()?;
         if let Some(refutation) = argument(problem) {
             stats.set_method(refutation.name());
