@@ -74,7 +74,8 @@ fn a_race_on_threads_gives_the_verdict_and_names_its_winner() {
             Err(Halt::Enough)
         });
         assert!(found.map_or(truth.is_empty(), |routes| truth.contains(&routes)));
-        assert_eq!(stats.method(), Some("learning"));
+        let is_refuted = truth.is_empty() && stats.method() == Some("a bottleneck");
+        assert!(is_refuted || stats.method() == Some("learning"));
     });
 }
 

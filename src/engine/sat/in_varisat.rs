@@ -25,12 +25,22 @@ fn halt(error: SolverError) -> Halt {
 pub(super) struct Varisat<'a> {
     solver: Solver<'a>,
     buffer: Vec<varisat::Lit>,
+    /// Where each solve must start afresh, all the clauses so far.
+    kept: Option<Vec<Vec<varisat::Lit>>>,
 }
 
 impl<'a> Varisat<'a> {
     pub fn new(budget: &Budget) -> Self {
         // DRAT would be cheaper, but varisat cannot write it for clauses added after a solve.
-        Self::proving(io::sink(), ProofFormat::Varisat, budget)
+        // Its own format overflows a 32-bit word, so there each solve is the first of a new solver.
+        if usize::BITS < 64 {
+            Self {
+                kept: Some(Vec::new()),
+                ..Self::proving(io::sink(), ProofFormat::BinaryDrat, budget)
+            }
+        } else {
+            Self::proving(io::sink(), ProofFormat::Varisat, budget)
+        }
     }
 
     fn proving(proof: impl Write + 'a, format: ProofFormat, budget: &Budget) -> Self {
@@ -39,6 +49,7 @@ impl<'a> Varisat<'a> {
         Self {
             solver,
             buffer: Vec::new(),
+            kept: None,
         }
     }
 }
@@ -51,10 +62,20 @@ impl Backend for Varisat<'_> {
                 .iter()
                 .map(|literal| varisat::Lit::from_dimacs(literal.0 as isize)),
         );
-        self.solver.add_clause(&self.buffer);
+        match &mut self.kept {
+            Some(kept) => kept.push(self.buffer.clone()),
+            None => self.solver.add_clause(&self.buffer),
+        }
     }
 
-    fn solve(&mut self, _: &Budget) -> Result<Option<Model>, Halt> {
+    fn solve(&mut self, budget: &Budget) -> Result<Option<Model>, Halt> {
+        if let Some(kept) = &self.kept {
+            self.solver = Self::new(budget).solver;
+            for (count, clause) in kept.iter().enumerate() {
+                self.solver.add_clause(clause);
+                budget.check_at(count)?;
+            }
+        }
         if !self.solver.solve().map_err(halt)? {
             return Ok(None);
         }

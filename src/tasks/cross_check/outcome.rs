@@ -86,7 +86,8 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// What the contestants are held against. Each solution in it has passed [`Board::check`].
+/// What the contestants are held against. Each solution in it has passed
+/// [`Board::check`](crate::Board::check).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
     feature = "serde",
