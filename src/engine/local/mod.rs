@@ -2,7 +2,7 @@
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `route`, `cheapest` | Joining the pairs, by negotiation between cheapest paths |
+//! | `route`, `market`, `cheapest` | Joining the pairs, by negotiation between cheapest paths |
 //! | `fill` | From a connection to a cover: the phases, and when to give up |
 //! | `draft`, `paths`, `gaps` | A cover in the making |
 //! | `stir`, `mend` | Its small changes, and its large ones |
@@ -12,6 +12,7 @@ mod cheapest;
 mod draft;
 mod fill;
 mod gaps;
+mod market;
 mod mend;
 mod paths;
 mod route;

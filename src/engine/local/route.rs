@@ -25,73 +25,17 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::cheapest::{CheapestPaths, STEP};
+use super::market::{Demand, Market};
 use crate::budget::Budget;
 use crate::engine::control::tunables::routing::{self, Pace};
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
 use crate::graph::{Graph, Place, Routes};
 use crate::puzzle::Color;
 
-#[derive(Clone, Copy, Default)]
-struct Demand {
-    load: u32,
-    /// The numbers of the colours that visit, combined by exclusive or.
-    holders: u32,
-    /// What the place costs for having been contested.
-    history: u32,
-    is_required: bool,
-}
-
 #[derive(Clone, Copy)]
 enum Job {
     Reroute(Color),
     Splice(Place),
-}
-
-/// The demand for every place.
-struct Market<'a> {
-    graph: &'a Graph,
-    places: Vec<Demand>,
-    /// How much dearer a place is for each route on it, in eighths.
-    pressure: u64,
-}
-
-impl Market<'_> {
-    fn holder(&self, place: Place) -> Option<Color> {
-        let demand = self.places[place.index()];
-        (demand.load == 1).then_some(Color(demand.holders))
-    }
-
-    fn holds_twin(&self, color: Color, place: Place) -> bool {
-        // In an excerpt, two routes can be pieces of one path.
-        let path_of = |route: Color| self.graph.terminal_color(self.graph.terminals(route)[0]);
-        self.graph
-            .twin(place)
-            .and_then(|twin| self.holder(twin))
-            .is_some_and(|holder| path_of(holder) == path_of(color))
-    }
-
-    /// Whether the visit of `color` to `place` breaks a rule.
-    fn is_contested(&self, color: Color, place: Place) -> bool {
-        self.places[place.index()].load > 1 || self.holds_twin(color, place)
-    }
-
-    /// The price of `place` to one who would share it with `others` routes.
-    fn price_beside(&self, place: Place, others: u32) -> u64 {
-        let base = STEP + u64::from(self.places[place.index()].history);
-        base + base * self.pressure * u64::from(others) / 8
-    }
-
-    fn price(&self, place: Place) -> u64 {
-        self.price_beside(place, self.places[place.index()].load)
-    }
-
-    fn book(&mut self, color: Color, places: &[Place], change: i32) {
-        for place in places {
-            let demand = &mut self.places[place.index()];
-            demand.load = demand.load.wrapping_add_signed(change);
-            demand.holders ^= color.0;
-        }
-    }
 }
 
 pub(in crate::engine) struct Router<'a> {
