@@ -19,6 +19,7 @@
 //! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |
 //! | hand a board to another solver, and read its answer | [`Solver::export`], [`Solver::decode`] |
 //! | check paths, a program's output, or a whole solver | [`Board::check`], [`Solver::verify`], [`CrossCheck`] |
+//! | make tests for an assignment, and mark programs on them | [`Profile`], [`Solver::suite`], [`Grader`] |
 //! | show a board or a solution | [`Drawing`] |
 //! | write a puzzle | [`Board::to_text`] |
 //!
@@ -61,7 +62,8 @@ pub use puzzle::{
 };
 pub use reduce::{CnfForm, ColorCode, MatrixKind};
 pub use tasks::{
-    Comparison, Contestant, Count, CrossCheck, DecodeError, Difficulty, Export, ExportError,
-    ExportedFile, Finding, Generated, Grade, Hint, Mistake, Outcome, Reference, Request,
-    RequestError, Series, Solutions, SolveError, Solver, Survey, Tally, Uniqueness, Verification,
+    Comparison, Contestant, Count, CrossCheck, DecodeError, Difficulty, Evidence, Export,
+    ExportError, ExportedFile, Finding, Generated, Grade, Grader, Handout, Hint, Mark, Mistake,
+    Mode, Outcome, Profile, ProfileError, Reference, Request, RequestError, Series, Solutions,
+    SolveError, Solver, Survey, Tally, TestCase, Trial, Uniqueness, Verdict, Verification,
 };

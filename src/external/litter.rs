@@ -1,11 +1,13 @@
 //! The processes and folders that must not outlive flowsat, however it ends.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use tempfile::TempDir;
+
+use super::family::Family;
 
 struct Litter {
     /// The process group of each program that is running.
@@ -13,7 +15,10 @@ struct Litter {
     folders: Vec<PathBuf>,
 }
 
-/// Held while anything is made, so that nothing is made during or after the clearing up.
+/// Shared while a program starts, so that several can start at once, but none during the clearing up.
+static STARTING: RwLock<()> = RwLock::new(());
+
+/// Held while a folder is made, so that none is made during or after the clearing up.
 static LITTER: Mutex<Litter> = Mutex::new(Litter {
     groups: Vec::new(),
     folders: Vec::new(),
@@ -25,9 +30,11 @@ fn litter() -> MutexGuard<'static, Litter> {
 
 /// Kills every program, removes every folder, and calls `exit` before another can be made.
 pub(super) fn clear_and(exit: impl FnOnce()) {
+    let _alone = STARTING.write();
     let mut litter = litter();
     litter.groups.drain(..).for_each(kill_group);
     for folder in litter.folders.drain(..) {
+        Family::kill_all(&folder);
         // A dying program may still add a file while the folder is being emptied.
         let _ = std::fs::remove_dir_all(&folder).or_else(|_| std::fs::remove_dir_all(&folder));
     }
@@ -38,10 +45,10 @@ pub(super) fn clear_and(exit: impl FnOnce()) {
 pub(super) fn spawn(command: &mut std::process::Command) -> io::Result<std::process::Child> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    let mut litter = litter();
+    let _starting = STARTING.read();
     command
         .spawn()
-        .inspect(|child| litter.groups.push(child.id()))
+        .inspect(|child| litter().groups.push(child.id()))
 }
 
 /// Kills a group at most once, because its number may go to another afterwards.
@@ -75,9 +82,15 @@ impl Scratch {
             return Err(io::ErrorKind::Unsupported.into());
         }
         let mut litter = litter();
-        let folder = tempfile::Builder::new().prefix("flowsat").tempdir()?;
+        let folder = tempfile::Builder::new()
+            .prefix("flowsat")
+            .tempdir_in(std::env::temp_dir().canonicalize()?)?;
         litter.folders.push(folder.path().to_owned());
         Ok(Self(folder))
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::str::FromStr;
 use std::time::Duration;
 use std::{fmt, io};
@@ -125,7 +125,7 @@ impl Program {
             .start_on(&folder.write("boards.txt", input)?)?
             .finish(budget)?;
         match finished.exit {
-            Some(exit)
+            Ok(exit)
                 if exit.status.success() || (finished.code() == Some(1) && finished.is_quiet()) =>
             {
                 Ok(Timing {
@@ -169,17 +169,27 @@ impl Program {
 
     /// Starts the program on `file`: in place of `{}`, or else as its standard input.
     pub(crate) fn start_on(&self, file: &Path) -> io::Result<Running> {
+        let mut command = self.replacing("{}", file).command();
         if self.mentions("{}") {
-            Running::start(&self.replacing("{}", file), Stdio::null(), None)
+            command.stdin(Stdio::null())
         } else {
-            Running::start(self, std::fs::File::open(file)?.into(), None)
-        }
+            command.stdin(std::fs::File::open(file)?)
+        };
+        Running::start(command, None)
     }
 
     /// Starts the program and sends it `message`. Its input then stays open until it is dropped,
     /// so the program can tell when nobody is listening any more.
     pub(crate) fn start_with(&self, message: Vec<u8>) -> io::Result<Running> {
-        Running::start(self, Stdio::piped(), Some(message))
+        let mut command = self.command();
+        command.stdin(Stdio::piped());
+        Running::start(command, Some(message))
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.name);
+        command.args(&self.arguments);
+        command
     }
 }
 

@@ -1,36 +1,31 @@
 //! A program that has been started, and how it ended.
 
-use std::io::{self, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
 
-use super::Program;
+use super::events::{Event, Events, Exit};
 use super::litter;
 use crate::budget::{Budget, Undecided};
 use crate::platform::{clock, threads};
 
 /// The most output that is kept of one run.
 pub(crate) const MAX_OUTPUT: usize = 256 << 20;
-const POLL: Duration = Duration::from_millis(5);
 
-enum Event {
+/// What a short wait for a program brings.
+pub(super) enum Polled {
     Output(Vec<u8>),
-    Complaint(Vec<u8>),
-    Exit(Option<Exit>),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Exit {
-    pub status: ExitStatus,
-    pub elapsed: Duration,
-    pub peak_bytes: u64,
+    /// Its exit, or some of its standard error.
+    Other,
+    Idle,
+    /// It has exited, and its pipes are closed.
+    Ended,
 }
 
 /// Dropping it kills the program and all that it started.
 pub(crate) struct Running {
     id: u32,
-    events: Receiver<Event>,
+    events: Events,
     exit: Option<Exit>,
     /// The end of its standard error.
     complaints: Vec<u8>,
@@ -38,22 +33,13 @@ pub(crate) struct Running {
 }
 
 impl Running {
-    pub(super) fn start(
-        program: &Program,
-        input: Stdio,
-        message: Option<Vec<u8>>,
-    ) -> io::Result<Self> {
-        let mut command = Command::new(&program.name);
-        command
-            .args(&program.arguments)
-            .stdin(input)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+    pub(super) fn start(mut command: Command, message: Option<Vec<u8>>) -> io::Result<Self> {
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let started = clock::now();
         let mut child = litter::spawn(&mut command)?;
-        let (sender, events) = mpsc::sync_channel(16);
-        let (hang_up, hung_up) = mpsc::channel::<()>();
-        let id = child.id();
+        let (id, input, (hang_up, hung_up)) =
+            (child.id(), child.stdin.take(), mpsc::channel::<()>());
+        let events = Events::of(child, started).inspect_err(|_| litter::kill(id))?;
         let running = Self {
             id,
             events,
@@ -61,57 +47,43 @@ impl Running {
             complaints: Vec::new(),
             _hang_up: hang_up,
         };
-        if let Some((mut input, message)) = child.stdin.take().zip(message) {
+        if let Some((mut input, message)) = input.zip(message) {
             threads::detach(move || _ = input.write_all(&message).map(|()| hung_up.recv()))?;
         }
-        let forward = |mut pipe: Box<dyn Read + Send>, wrap: fn(Vec<u8>) -> Event| {
-            let sender = sender.clone();
-            threads::detach(move || {
-                let mut buffer = vec![0; 1 << 16];
-                while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-                    if sender.send(wrap(buffer[..length].to_vec())).is_err() {
-                        break;
-                    }
-                }
-            })
-        };
-        child
-            .stdout
-            .take()
-            .map(|pipe| forward(Box::new(pipe), Event::Output))
-            .transpose()?;
-        child
-            .stderr
-            .take()
-            .map(|pipe| forward(Box::new(pipe), Event::Complaint))
-            .transpose()?;
-        threads::detach(move || {
-            let exit = wait(child).map(|(status, peak_bytes)| Exit {
-                status,
-                elapsed: clock::now() - started,
-                peak_bytes,
-            });
-            // What the program left behind would hold the pipes open.
-            litter::kill(id);
-            let _ = sender.send(Event::Exit(exit));
-        })?;
         Ok(running)
+    }
+
+    pub(super) fn group(&self) -> u32 {
+        self.id
+    }
+
+    pub(super) fn has_exited(&self) -> bool {
+        self.exit.is_some()
+    }
+
+    pub(super) fn poll(&mut self) -> Polled {
+        match self.events.next() {
+            Ok(Event::Output(bytes)) => return Polled::Output(bytes),
+            Ok(Event::Complaint(bytes)) => {
+                self.complaints.extend(bytes);
+                self.complaints
+                    .drain(..self.complaints.len().saturating_sub(4096));
+            }
+            Ok(Event::Exit(exit)) => self.exit = exit,
+            Err(RecvTimeoutError::Timeout) => return Polled::Idle,
+            Err(RecvTimeoutError::Disconnected) => return Polled::Ended,
+        }
+        Polled::Other
     }
 
     /// The next piece of standard output, or none at its end.
     pub fn read(&mut self, budget: &Budget) -> Result<Option<Vec<u8>>, Undecided> {
         loop {
             budget.check()?;
-            match self.events.recv_timeout(POLL) {
-                Ok(Event::Output(bytes)) => return Ok(Some(bytes)),
-                Ok(Event::Complaint(bytes)) => {
-                    self.complaints.extend(bytes);
-                    self.complaints
-                        .drain(..self.complaints.len().saturating_sub(4096));
-                }
-                Ok(Event::Exit(exit)) => self.exit = exit,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            match self.poll() {
+                Polled::Output(bytes) => return Ok(Some(bytes)),
+                Polled::Ended => return Ok(None),
+                Polled::Other | Polled::Idle => {}
             }
         }
     }
@@ -121,15 +93,25 @@ impl Running {
         while let Some(bytes) = self.read(budget)? {
             output.extend(bytes);
             if output.len() > MAX_OUTPUT {
-                self.exit = None;
-                break;
+                return Ok(self.stopped(Finished::FLOODED));
             }
         }
-        Ok(Finished {
-            exit: self.exit,
+        Ok(self.finished(output))
+    }
+
+    pub(super) fn finished(&self, output: Vec<u8>) -> Finished {
+        Finished {
+            exit: self.exit.ok_or("its exit was not seen"),
             output,
             complaints: String::from_utf8_lossy(&self.complaints).into_owned(),
-        })
+        }
+    }
+
+    pub(super) fn stopped(&self, why: &'static str) -> Finished {
+        Finished {
+            exit: Err(why),
+            ..self.finished(Vec::new())
+        }
     }
 }
 
@@ -139,31 +121,20 @@ impl Drop for Running {
     }
 }
 
-/// The child's status and its peak memory in bytes.
-#[cfg(not(target_family = "wasm"))]
-fn wait(mut child: Child) -> Option<(ExitStatus, u64)> {
-    wait4::Wait4::wait4(&mut child)
-        .ok()
-        .map(|usage| (usage.status, usage.rusage.maxrss))
-}
-
-#[cfg(target_family = "wasm")]
-fn wait(mut child: Child) -> Option<(ExitStatus, u64)> {
-    child.wait().ok().map(|status| (status, 0))
-}
-
 pub(crate) struct Finished {
-    /// None if the program was stopped for printing too much.
-    pub exit: Option<Exit>,
+    /// Or why it was stopped.
+    pub exit: Result<Exit, &'static str>,
     pub output: Vec<u8>,
     /// The end of its standard error.
-    complaints: String,
+    pub complaints: String,
 }
 
 impl Finished {
+    pub const FLOODED: &str = "too much output";
+
     /// None if it was killed.
     pub fn code(&self) -> Option<i32> {
-        self.exit?.status.code()
+        self.exit.ok()?.status.code()
     }
 
     pub fn is_quiet(&self) -> bool {
@@ -179,11 +150,11 @@ impl Finished {
     pub fn ending(&self) -> String {
         let how = self
             .exit
-            .map_or("too much output".to_owned(), |exit| exit.status.to_string());
+            .map_or_else(str::to_owned, |exit| exit.status.to_string());
         let last = self
             .complaints
             .lines()
-            .rfind(|line| !line.trim().is_empty())
+            .rfind(|line| !line.trim().is_empty() && !line.starts_with("note: "))
             .unwrap_or_default();
         let complaint: String = last.chars().filter(|c| !c.is_control()).take(200).collect();
         if complaint.is_empty() {

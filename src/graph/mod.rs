@@ -18,7 +18,7 @@ pub(crate) use corner::{Corner, Turn};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use problem::{Problem, Strictness};
 pub use random::Feature;
-pub(crate) use random::random_board;
+pub(crate) use random::{random_board, random_cell, scatter_terrain};
 pub(crate) use scan::Scan;
 pub(crate) use trace::{EdgeSet, Routes};
 

@@ -9,6 +9,11 @@ use crate::puzzle::{Board, BoardBuilder, Cell, Tiling};
 /// What a random board may have besides endpoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Feature {
     /// Nothing.
@@ -73,35 +78,12 @@ fn attempt(random: &mut Rng, allowed: &[Feature]) -> Option<Board> {
     } else {
         Tiling::Square
     });
-    let count = |random: &mut Rng, feature, most| {
-        if has(feature) {
-            random.usize(1..=most)
-        } else {
-            0
-        }
-    };
-    let cell = |random: &mut Rng, inset: u32| {
-        Cell::new(
-            random.u32(inset..height - inset),
-            random.u32(inset..width - inset),
-        )
-    };
-    for _ in 0..count(random, Feature::Bridges, 2) {
+    for _ in 0..count(random, &features, Feature::Bridges, 2) {
         let inset = u32::from(random.u8(..6) > 0);
-        builder.bridges.push(cell(random, inset));
+        let cell = random_cell(random, &builder, inset);
+        builder.bridges.push(cell);
     }
-    builder.holes = (0..count(random, Feature::Holes, 3))
-        .map(|_| cell(random, 0))
-        .collect();
-    let warps = count(random, Feature::Warps, 5);
-    builder.warps = random.choose_multiple(builder.possible_warps(), warps);
-    let open = Graph::new(builder.partial().ok()?.board());
-    let walls = count(random, Feature::Walls, 4);
-    builder.walls = random.choose_multiple(
-        open.edges().map(|(_, ends)| ends.map(|end| open.cell(end))),
-        walls,
-    );
-    let graph = Graph::new(builder.partial().ok()?.board());
+    let graph = scatter_terrain(&mut builder, random, &features)?;
     let ends = if random.u8(..4) == 0 {
         scattered_ends(random, &graph)
     } else {
@@ -114,6 +96,46 @@ fn attempt(random: &mut Rng, allowed: &[Feature]) -> Option<Board> {
             .collect_vec(),
     );
     builder.build().ok()
+}
+
+fn count(random: &mut Rng, features: &[Feature], feature: Feature, most: usize) -> usize {
+    if features.contains(&feature) {
+        random.usize(1..=most)
+    } else {
+        0
+    }
+}
+
+/// A cell at least `inset` from the border.
+pub(crate) fn random_cell(random: &mut Rng, builder: &BoardBuilder, inset: u32) -> Cell {
+    Cell::new(
+        random.u32(inset..builder.height - inset),
+        random.u32(inset..builder.width - inset),
+    )
+}
+
+/// Adds a few holes, warps and walls, as far as they are among `features`, and gives the graph.
+pub(crate) fn scatter_terrain(
+    builder: &mut BoardBuilder,
+    random: &mut Rng,
+    features: &[Feature],
+) -> Option<Graph> {
+    builder.holes = (0..count(random, features, Feature::Holes, 3))
+        .map(|_| random_cell(random, builder, 0))
+        .collect();
+    let warps = count(random, features, Feature::Warps, 5);
+    builder.warps = random.choose_multiple(builder.possible_warps(), warps);
+    let open = Graph::new(builder.partial().ok()?.board());
+    let walls = count(random, features, Feature::Walls, 4);
+    builder.walls = random.choose_multiple(
+        open.edges().map(|(_, ends)| ends.map(|end| open.cell(end))),
+        walls,
+    );
+    if walls == 0 {
+        Some(open)
+    } else {
+        Some(Graph::new(builder.partial().ok()?.board()))
+    }
 }
 
 fn free_cells(random: &mut Rng, graph: &Graph) -> Vec<Place> {

@@ -1,10 +1,12 @@
 //! What can be asked about a board, built on the engines. Each file adds its question to `Solver`.
 
+mod assignment;
 mod count;
 mod cross_check;
 mod decode;
 mod export;
 mod generate;
+mod grade;
 mod hint;
 mod run;
 mod solve;
@@ -12,13 +14,15 @@ mod solver;
 mod unique;
 mod verify;
 
+pub use assignment::{Handout, Mode, Profile, ProfileError};
 pub use count::Count;
 pub use cross_check::{
-    Comparison, Contestant, CrossCheck, Mistake, Outcome, Reference, Survey, Tally,
+    Comparison, Contestant, CrossCheck, Mistake, Outcome, Reference, Survey, Tally, Trial,
 };
 pub use decode::{DecodeError, ExportedFile};
 pub use export::{Export, ExportError};
 pub use generate::{Difficulty, Generated, Grade, Request, RequestError, Series};
+pub use grade::{Evidence, Grader, Mark, TestCase, Verdict};
 pub use hint::Hint;
 pub use run::SolveError;
 pub(crate) use run::{Listing, Run};

@@ -85,6 +85,28 @@ impl Solver {
         };
         Ok(Closing::of(board, question, count, ending))
     }
+
+    /// All answers, or one more than `most`.
+    pub(super) fn sorted_answers(
+        &self,
+        board: &Board,
+        question: Question,
+        most: usize,
+    ) -> Result<Vec<Solution>, SolveError> {
+        let mut all = Vec::new();
+        self.ask(board, |run| {
+            run.list(question, &mut |answer| {
+                all.push(answer);
+                if all.len() <= most {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            })
+        })?;
+        all.sort_unstable();
+        Ok(all)
+    }
 }
 
 /// A list of answers, searched for on another thread a little ahead of its reader.

@@ -1,35 +1,18 @@
 //! `verify` and `cross-check`.
 
 use std::process::Command;
-use std::sync::LazyLock;
 
 use fastrand::Rng;
 use flowsat::PuzzleFormat;
 use itertools::{Itertools, iproduct};
 
-use crate::boards::{project_file, random_board};
-use crate::program::Folder;
-
-/// The outside solver, built once.
-static STUDENT: LazyLock<String> = LazyLock::new(|| {
-    let program = format!("{}/student", env!("CARGO_TARGET_TMPDIR"));
-    let source = project_file("tests/programs/student.rs");
-    assert!(
-        Command::new("rustc")
-            .args(["-O", "--edition=2021", "-o", &program])
-            .arg(source)
-            .status()
-            .unwrap()
-            .success()
-    );
-    program
-});
+use crate::boards::random_board;
+use crate::program::{Folder, student};
 
 fn against(bug: &str) -> String {
-    let command = format!("{} {bug} {{}}", shlex::try_quote(&STUDENT).unwrap());
     format!(
         "cross-check --engines backtrack --against {}",
-        shlex::try_quote(&command).unwrap()
+        student(&format!("{bug} {{}}"))
     )
 }
 

@@ -8,12 +8,16 @@ mod library;
 mod reading;
 mod released;
 
+#[cfg(all(feature = "cli", unix))]
+mod assignments;
 #[cfg(feature = "cli")]
 mod checking;
 #[cfg(all(feature = "cli", unix))]
 mod documents;
 #[cfg(feature = "cli")]
 mod exporting;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod grading;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
 #[cfg(feature = "cli")]

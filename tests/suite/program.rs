@@ -4,9 +4,36 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use crate::boards::read;
+use std::sync::LazyLock;
+
+use crate::boards::{project_file, read};
 
 pub const FLOWSAT: &str = env!("CARGO_BIN_EXE_flowsat");
+
+/// The outside solver, built once.
+pub static STUDENT: LazyLock<String> = LazyLock::new(|| {
+    let program = format!("{}/student", env!("CARGO_TARGET_TMPDIR"));
+    let source = project_file("tests/programs/student.rs");
+    assert!(
+        Command::new("rustc")
+            .args(["-O", "--edition=2021", "-o", &program])
+            .arg(source)
+            .status()
+            .unwrap()
+            .success()
+    );
+    program
+});
+
+/// The outside solver's command with these arguments, quoted as one word.
+pub fn student(arguments: &str) -> String {
+    shlex::try_quote(&format!(
+        "{} {arguments}",
+        shlex::try_quote(&STUDENT).unwrap()
+    ))
+    .unwrap()
+    .into_owned()
+}
 
 pub struct Folder(tempfile::TempDir);
 
@@ -22,6 +49,14 @@ impl Ran {
     pub fn ends(self, status: i32) -> Self {
         assert_eq!(self.status, status, "{}{}", self.out, self.err);
         self
+    }
+
+    /// Standard output, as JSON Lines.
+    pub fn json(&self) -> Vec<serde_json::Value> {
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// Somewhere on either stream.
@@ -50,6 +85,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
     }
 

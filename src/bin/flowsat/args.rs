@@ -14,6 +14,7 @@ use crate::progress::watched;
 use crate::status::Failure;
 
 const DEFAULT_MEMORY: u64 = 4 << 30;
+const REFEREE_TIME: Duration = Duration::from_secs(60);
 const MOST_JOBS: usize = 256;
 
 /// `--timeout` is for each puzzle, so a step that serves them all gets at least this long.
@@ -42,7 +43,7 @@ pub(crate) struct Shared {
     pub timeout: Option<Duration>,
     /// Give up past this much memory, as in 512M or 8G [default: 4G, or what the process is allowed]
     #[arg(long, alias = "max_memory", value_name = "SIZE", value_parser = bytes, global = true, help_heading = "Running")]
-    max_memory: Option<u64>,
+    pub max_memory: Option<u64>,
     /// Threads [default: all cores]
     #[arg(long, short, value_name = "N", global = true, help_heading = "Running")]
     jobs: Option<NonZeroUsize>,
@@ -80,6 +81,14 @@ impl Shared {
 
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(0)
+    }
+
+    /// A solver that finds and checks the answers to tests. The limits on the command line are for the programs.
+    pub fn referee(&self) -> Solver {
+        Solver::new(self.rules())
+            .max_memory(DEFAULT_MEMORY)
+            .seed(self.seed())
+            .timeout(REFEREE_TIME)
     }
 
     /// A solver for one of `puzzles` that are worked on side by side.
@@ -122,7 +131,7 @@ pub(crate) struct Mode {
         allow_hyphen_values = true
     )]
     #[arg(conflicts_with_all = ["all_solutions", "all_paths", "covers_board"])]
-    one_color: Option<String>,
+    pub one_color: Option<String>,
     /// Every path of each colour
     #[arg(long = "all_paths", alias = "all-paths", conflicts_with_all = ["all_solutions", "covers_board"])]
     all_paths: bool,
@@ -135,6 +144,15 @@ impl Mode {
 
     pub fn lists_paths(&self) -> bool {
         self.is_listing() && !self.all_solutions
+    }
+
+    /// The modes that these flags name. Solutions are asked for both ways, since a program may get one wrong.
+    pub fn modes(&self) -> Option<Vec<flowsat::Mode>> {
+        use flowsat::Mode::{AllPaths, AllSolutions, OneColor, OneSolution};
+        let of_one = self.one_color.as_ref().map(|_| vec![OneColor]);
+        of_one
+            .or(self.all_paths.then(|| vec![AllPaths]))
+            .or(self.all_solutions.then(|| vec![OneSolution, AllSolutions]))
     }
 
     pub fn question(&self, board: &Board) -> Result<Question, Failure> {
@@ -158,6 +176,15 @@ pub(crate) fn color(board: &Board, label: Option<&str>) -> Result<Option<Color>,
     label
         .map(|label| board.color(label).ok_or_else(|| unknown(label)))
         .transpose()
+}
+
+/// How a verdict is printed.
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(crate) enum Reporting {
+    #[default]
+    #[value(aliases = ["table", "markdown"])]
+    Text,
+    Json,
 }
 
 /// How answers are shown.
@@ -231,7 +258,7 @@ impl Reduction {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
     let value = text
         .parse::<f64>()
         .ok()
@@ -241,7 +268,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 /// A bare number counts mebibytes.
-fn bytes(text: &str) -> Result<u64, String> {
+pub(crate) fn bytes(text: &str) -> Result<u64, String> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let shift = match unit.to_ascii_lowercase().as_str() {
         "b" => 0,

@@ -9,6 +9,16 @@ use flowsat::Program;
 /// The files that are being written beside their places.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+type LastWords = Box<dyn FnOnce() + Send>;
+
+static LAST_WORDS: Mutex<Option<LastWords>> = Mutex::new(None);
+
+/// Has a signal that ends the run call `save` first, while programs still run and files can still be written.
+pub(crate) fn before_a_signal(save: impl FnOnce() + Send + 'static) {
+    *LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(save));
+    clear_up_on_signals();
+}
+
 /// While this is held, the run cannot end early.
 pub(crate) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -65,6 +75,13 @@ mod signals {
             };
             drop(ready);
             for signal in signals.forever() {
+                if let Some(save) = super::LAST_WORDS
+                    .lock()
+                    .ok()
+                    .and_then(|mut words| words.take())
+                {
+                    save();
+                }
                 super::clear_up_and(|| {
                     drop(signal_hook::low_level::emulate_default_handler(signal))
                 });

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use flowsat::{Board, Budget, Collection};
+use flowsat::{Board, Budget, Collection, Handout, Profile};
 
 use crate::args::Shared;
 use crate::status::Failure;
@@ -60,6 +60,8 @@ struct Source {
     puzzles: Result<Collection, Failure>,
     /// The number of puzzles in the sources before it.
     first: usize,
+    /// The file itself, if it holds one puzzle and is to be kept.
+    bytes: Option<Vec<u8>>,
 }
 
 /// Every puzzle of a run, in order. A file that cannot be read counts as one bad puzzle.
@@ -76,6 +78,36 @@ impl Puzzles {
                 .map(|path| (name_of(path), bytes(path, shared))),
             shared,
         )
+    }
+
+    /// As `read`, keeping each file that holds one puzzle for [`handout`](Self::handout).
+    pub fn read_and_keep(paths: &[PathBuf], shared: &Shared) -> Self {
+        let files: Vec<_> = paths
+            .iter()
+            .map(|path| (name_of(path), bytes(path, shared)))
+            .collect();
+        let mut all = Self::of(files.iter().cloned(), shared);
+        for (source, (_, bytes)) in all.sources.iter_mut().zip(files) {
+            source.bytes = bytes.ok().filter(|_| {
+                source
+                    .puzzles
+                    .as_ref()
+                    .is_ok_and(|puzzles| puzzles.len() == 1)
+            });
+        }
+        all
+    }
+
+    pub fn handout(
+        &self,
+        index: usize,
+        profile: &Profile,
+        budget: &Budget,
+    ) -> Result<Handout, Failure> {
+        Ok(profile.handout(
+            &self.board(index, budget)?,
+            self.source(index).bytes.as_deref(),
+        ))
     }
 
     pub fn of(
@@ -101,6 +133,7 @@ impl Puzzles {
                 name,
                 puzzles,
                 first,
+                bytes: None,
             });
         }
         all

@@ -1,14 +1,17 @@
 //! The `flowsat` program: the only code that prints. It uses the library as any other program would.
 
 mod args;
+mod assignment;
 mod batch;
 mod commands;
 mod exit;
+mod findings;
 mod input;
 mod output;
 mod printer;
 mod progress;
 mod status;
+mod suite_file;
 mod table;
 mod terminal;
 
@@ -26,6 +29,7 @@ Examples:
   flowsat board.txt --all_solutions                    List every solution
   flowsat board.txt -o board.png                       Solve, as a picture
   flowsat cross-check --random 200 --against './my {}' Test your own solver
+  flowsat suite --profile bridges -o suite             Make tests for a class
   flowsat export board.txt --to dimacs -o board.cnf    Hand a board to a SAT solver
   flowsat generate --size 9x9 --covers_board --no_zigzag
 

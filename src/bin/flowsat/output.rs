@@ -188,3 +188,8 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 pub(crate) fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
+
+/// With its line break.
+pub(crate) fn json_line(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("every key is a string") + "\n"
+}

@@ -15,13 +15,13 @@ pub(crate) enum TableFormat {
 }
 
 /// Rows are written as they come, so columns have fixed widths, which a long cell overflows.
-pub(crate) struct Table {
+pub(crate) struct Table<'a> {
     pub format: TableFormat,
     /// Each column's name and width.
-    pub columns: Vec<(&'static str, usize)>,
+    pub columns: Vec<(&'a str, usize)>,
 }
 
-impl Table {
+impl Table<'_> {
     pub fn header(&self) -> String {
         let names = self
             .columns
@@ -63,7 +63,8 @@ impl Table {
                 // A spreadsheet would run text that starts like a formula.
                 let inert = |cell: &Value| match text(cell) {
                     text if cell.is_string()
-                        && text.starts_with(['=', '+', '-', '@', '\t', '\r']) =>
+                        && (text.starts_with(['\t', '\r'])
+                            || text.trim_start().starts_with(['=', '+', '-', '@'])) =>
                     {
                         format!("'{text}")
                     }

@@ -130,8 +130,16 @@ fn draw_terrain(board: &Board, cell: Cell, layout: &Layout, canvas: &mut Canvas)
     }
 }
 
+/// A border with no side under it is only a ruled line.
+pub(super) fn starts_a_drawing(line: &str, next: Option<&str>) -> bool {
+    let is_under = |next: &str| {
+        next.starts_with(['|', ':']) || (next.len() == line.len() && next.contains("   "))
+    };
+    is_top_border(line) && next.is_some_and(is_under)
+}
+
 /// Where a column warps, dots stand for the dashes, and a path may cross them.
-pub(super) fn is_top_border(line: &str) -> bool {
+fn is_top_border(line: &str) -> bool {
     let is_span = |span: &str| {
         span.len() >= 3
             && (span.bytes().all(|byte| byte == b'-')

@@ -94,6 +94,14 @@ impl Coloring {
         empty.filter_map(|cell| Some((cell, self.at(board, cell)?)))
     }
 
+    /// Each colour's cells in no useful order, which is enough to draw the grid.
+    pub fn as_paths(&self, board: &Board) -> Solution {
+        let mut paths = vec![Vec::new(); board.colors().len()];
+        self.path_cells(board)
+            .for_each(|(cell, color)| paths[color.index()].push(cell));
+        Solution::from_paths(paths)
+    }
+
     /// The endpoints, and the cells of the colours that `keep` accepts.
     pub fn restricted(&self, board: &Board, keep: impl Fn(Color) -> bool) -> Self {
         let kept = |(cell, shown): (Cell, &Option<Color>)| {

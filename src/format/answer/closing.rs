@@ -6,6 +6,11 @@ use crate::puzzle::{Board, Color};
 
 /// What a solver is asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Question {
     /// Any one solution.
@@ -17,6 +22,21 @@ pub enum Question {
     Paths(Color),
     /// Those of each colour in turn.
     AllPaths,
+}
+
+impl Question {
+    /// The command-line flags that ask it of `board`.
+    ///
+    /// # Panics
+    /// If it names a colour that is not one of the board's.
+    pub fn flags(self, board: &Board) -> Vec<&str> {
+        match self {
+            Self::OneSolution => Vec::new(),
+            Self::AllSolutions => vec!["--all_solutions"],
+            Self::Paths(color) => vec!["--one_color", board.label(color)],
+            Self::AllPaths => vec!["--all_paths"],
+        }
+    }
 }
 
 /// Why the answers to a question stop.

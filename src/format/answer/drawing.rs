@@ -10,6 +10,11 @@ use crate::puzzle::{Board, Cell, Color, Side, Solution, Tile};
 /// A way of showing a board and its paths.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Format {
     /// ASCII, four characters to a cell.

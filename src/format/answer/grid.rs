@@ -52,6 +52,40 @@ pub(super) fn write(drawing: &Drawing) -> String {
     out
 }
 
+/// A ruled line passes for a row of empty cells, and a word for a row with a flaw. A few such
+/// lines are other text if no row follows them, or a whole grid does.
+pub(super) fn is_at_chatter(
+    lines: &Lines,
+    labels: &Labels,
+    budget: &Budget,
+) -> Result<bool, Undecided> {
+    const MOST_LINES: usize = 4;
+    // As many flawed rows as the board has are a flawed grid.
+    let (mut lines, mut flaws_left) = (lines.clone(), labels.board.height().min(3) - 1);
+    for skipped in 0..=MOST_LINES {
+        let Some(row) = lines.peek().and_then(|line| {
+            labels
+                .row(line)
+                .filter(|row| row.is_ok() || Closing::read(line).is_none())
+        }) else {
+            return Ok(true);
+        };
+        let is_doubtful = row
+            .as_ref()
+            .map_or(flaws_left > 0, |row| row.iter().all(Option::is_none));
+        flaws_left -= u32::from(is_doubtful && row.is_err());
+        if !is_doubtful && skipped == 0 {
+            break;
+        } else if matches!(read(&mut lines.clone(), labels, budget)?, Claim::Colors(_)) {
+            return Ok(skipped > 0);
+        } else if !is_doubtful {
+            break;
+        }
+        lines.next();
+    }
+    Ok(false)
+}
+
 /// Takes as many rows as the board has, unless something else comes first.
 pub(super) fn read(
     lines: &mut Lines,

@@ -10,11 +10,13 @@ mod grid;
 mod json;
 mod layout;
 mod lines;
+mod strict;
 mod transcript;
 
 pub(crate) use claim::{Claim, Coloring, Piece};
 pub use closing::{Closing, Ending, Question};
 pub use drawing::{Drawing, Format};
 pub(crate) use lines::DrawnLines;
+pub(crate) use strict::{Printout, Verbatim};
 pub(crate) use transcript::Report;
 pub use transcript::{Play, Transcript};

@@ -2,7 +2,7 @@
 
 use super::grid::Labels;
 use super::json::GivenLine;
-use super::{Claim, Closing, Piece, Question};
+use super::{Claim, Closing, Format, Piece, Question, Verbatim};
 use super::{art, boxed, grid, json};
 use crate::budget::{Budget, Undecided};
 use crate::format::ReadError;
@@ -54,11 +54,16 @@ impl<'a> Iterator for Lines<'a> {
 #[derive(Default)]
 pub(crate) struct Report {
     pub claims: Vec<Claim>,
+    /// Where each claim stands, as the bytes from its start and from its end to the end of the output.
+    /// Empty if reading changed the bytes.
+    pub places: Vec<[usize; 2]>,
     pub closing: Option<Closing>,
     /// Whether this was the last board, and yet more answers or another verdict came after.
     pub goes_on: bool,
     /// Whether the closing line is not in flowsat's own words, and so may be mere chatter.
     is_worded_loosely: bool,
+    /// Its text, if the format is to be checked.
+    pub verbatim: Option<Verbatim>,
 }
 
 impl Report {
@@ -68,6 +73,23 @@ impl Report {
             closing: Some(closing),
             ..Self::default()
         }
+    }
+
+    /// Many programs show the puzzle before its answers. But an answer may leave no mark in a
+    /// grid, so as many bare boards stay as the closing line needs for its count.
+    fn drop_echoes(&mut self, board: &Board) {
+        let bare = self
+            .claims
+            .iter()
+            .take_while(|claim| claim.is_blank(board))
+            .count();
+        let counted = self
+            .closing
+            .as_ref()
+            .map_or(1, |closing| closing.count as usize);
+        let echoes = bare.min(self.claims.len().saturating_sub(counted));
+        self.claims.drain(..echoes);
+        self.places.drain(..echoes);
     }
 }
 
@@ -92,6 +114,12 @@ pub struct Transcript {
     boards_left: usize,
     /// The last report stopped before any closing line, so a count that comes next is still its own.
     count_may_follow: bool,
+    is_unchanged: bool,
+    /// The numbers of the next line and of the next puzzle, from 1.
+    line: usize,
+    puzzle: usize,
+    /// The formats that will do, if the text is checked byte for byte.
+    formats: Option<Vec<Format>>,
 }
 
 impl Transcript {
@@ -110,16 +138,22 @@ impl Transcript {
     pub fn read_within(output: &[u8], budget: &Budget) -> Result<Self, ReadError> {
         let text = decode_output(output, budget)?.into_owned();
         let mut style = Style::Unframed;
-        for (step, line) in Lines(&text).enumerate() {
+        let mut lines = Lines(&text);
+        for step in 0.. {
+            let Some(line) = lines.next() else { break };
             budget.check_at(step)?;
             if json::is_line(line) {
                 style = Style::Json;
                 break;
-            } else if art::is_top_border(line) {
+            } else if art::starts_a_drawing(line, lines.peek()) {
                 style = Style::Art;
             }
         }
         Ok(Self {
+            is_unchanged: text.as_bytes() == output,
+            line: 1,
+            puzzle: 1,
+            formats: None,
             text,
             taken: Some(0),
             style,
@@ -137,6 +171,23 @@ impl Transcript {
         }
     }
 
+    /// Demands that right answers are also printed byte for byte as flowsat prints them, in any order:
+    /// in `format`, or without one, in the format that the output seems to have.
+    /// One blank line may come before the closing line, and a grid may lack its last line break.
+    #[must_use]
+    pub fn strict(self, format: Option<Format>) -> Self {
+        let likely = match self.style {
+            Style::Art => vec![Format::Art],
+            Style::Json => vec![Format::Json],
+            Style::Unframed if self.text.is_ascii() => vec![Format::Grid, Format::Box],
+            Style::Unframed => vec![Format::Box, Format::Grid],
+        };
+        Self {
+            formats: Some(format.map_or(likely, |format| vec![format])),
+            ..self
+        }
+    }
+
     /// Takes what answers the next board.
     pub(crate) fn report(
         &mut self,
@@ -147,7 +198,8 @@ impl Transcript {
         let lost = || Undecided::GaveUp("a limit was reached on an earlier board".to_owned());
         self.boards_left = self.boards_left.saturating_sub(1);
         let is_last = self.boards_left == 0;
-        let lines = Lines(&self.text[self.taken.take().ok_or_else(lost)?..]);
+        let start = self.taken.take().ok_or_else(lost)?;
+        let lines = Lines(&self.text[start..]);
         let mut reader = Reader::new(lines, self.style, board, budget)?;
         let mut report = reader.report(
             question == Question::OneSolution && !is_last,
@@ -163,6 +215,7 @@ impl Transcript {
             let mut more = reader.report(!is_chatter, false)?;
             if is_chatter && (more.closing.is_some() || !more.claims.is_empty()) {
                 more.claims.splice(..0, report.claims);
+                more.places.splice(..0, report.places);
                 report = more;
                 continue;
             }
@@ -175,7 +228,22 @@ impl Transcript {
             report.goes_on = !more.claims.is_empty()
                 || !(more.is_worded_loosely || more.closing.as_ref().is_none_or(repeats));
         }
-        self.taken = Some(self.text.len() - reader.lines.0.len());
+        report.drop_echoes(board);
+        report.places.retain(|_| self.is_unchanged);
+        let end = self.text.len() - reader.lines.0.len();
+        self.taken = Some(end);
+        if let Some(formats) = self.formats.clone() {
+            let text = self.text[start..if is_last { self.text.len() } else { end }].to_owned();
+            let (line, puzzle) = (self.line, self.puzzle);
+            (self.line, self.puzzle) = (line + text.matches('\n').count(), puzzle + 1);
+            report.verbatim = Some(Verbatim {
+                text,
+                is_unchanged: self.is_unchanged,
+                line,
+                puzzle,
+                formats,
+            });
+        }
         Ok(report)
     }
 }
@@ -290,9 +358,17 @@ impl<'a> Reader<'a> {
             .then(|| self.labels.row(line))
             .flatten();
         Ok(match (row, Closing::read(line)) {
-            (Some(Ok(_)), _) | (Some(Err(_)), None) => Next::Grid,
+            (Some(Ok(_)), _) | (Some(Err(_)), None)
+                if !grid::is_at_chatter(&self.lines, &self.labels, self.budget)? =>
+            {
+                Next::Grid
+            }
             (_, Some(closing)) => Next::Closing(closing),
-            _ if self.style == Style::Art && art::is_top_border(line) => Next::Art,
+            _ if self.style == Style::Art
+                && art::starts_a_drawing(line, self.lines.clone().nth(1)) =>
+            {
+                Next::Art
+            }
             _ => Next::Chatter,
         })
     }
@@ -317,18 +393,19 @@ impl<'a> Reader<'a> {
             budget.check()?;
             let next = self.classify(line, report.claims.len())?;
             // What follows the one answer may be the next board's, even if it is no row of this one.
-            if let (true, [claim]) = (just_one, &report.claims[..]) {
+            if let (true, [.., claim]) = (just_one, &report.claims[..]) {
                 let is_its_own = match &next {
                     Next::Closing(closing) => {
                         closing.count > 0 || (closing.says_none() && claim.is_blank(board))
                     }
-                    Next::Chatter => claim.is_surely_empty(board),
-                    _ => false,
+                    // The bare board was an echo of the puzzle.
+                    _ => claim.is_surely_empty(board),
                 };
                 if !is_its_own {
                     break;
                 }
             }
+            let start = self.lines.0.len();
             let claim = match next {
                 Next::Closing(closing) => {
                     self.lines.next();
@@ -338,9 +415,10 @@ impl<'a> Reader<'a> {
                         continue;
                     }
                     // Before `No Solutions` comes the empty drawing, which claims nothing.
-                    report
-                        .claims
-                        .retain(|claim| closing.count > 0 || !claim.is_blank(board));
+                    let all = report.claims.into_iter().zip(report.places);
+                    (report.claims, report.places) = all
+                        .filter(|(claim, _)| closing.count > 0 || !claim.is_blank(board))
+                        .unzip();
                     report.is_worded_loosely = !line.starts_with('{')
                         && closing
                             .line()
@@ -364,6 +442,9 @@ impl<'a> Reader<'a> {
                     )
                 }
             };
+            report
+                .places
+                .extend(claim.as_ref().map(|_| [start, self.lines.0.len()]));
             report.claims.extend(claim);
         }
         Ok(report)

@@ -1,20 +1,18 @@
 //! Runs several solvers on one board and compares what they find.
 
+mod engines;
 mod outcome;
 mod outsider;
 mod survey;
 
-use std::ops::ControlFlow;
-
-use itertools::Itertools;
-
-use super::{Finding, SolveError, Solver};
+use super::{Handout, Mode, Profile, SolveError, Solver};
+use crate::budget::Undecided;
 use crate::engine::Engine;
 use crate::external::Program;
 use crate::format::answer::Question;
 use crate::puzzle::{Board, Rules, Solution};
 
-pub use outcome::{Comparison, Contestant, Outcome, Reference};
+pub use outcome::{Comparison, Contestant, Outcome, Reference, Trial};
 use outsider::Outsider;
 pub use survey::{Mistake, Survey, Tally};
 
@@ -47,7 +45,9 @@ pub struct CrossCheck<'a> {
     solver: Solver,
     /// How many random boards are checked side by side.
     threads: usize,
-    rule_sets: Vec<Rules>,
+    profile: Profile,
+    /// Whether a survey goes on past the first mistake.
+    keeps_going: bool,
     /// None for all that suit the board, and the counter.
     engines: Option<Vec<Engine>>,
     outsiders: Vec<Outsider<'a>>,
@@ -69,11 +69,12 @@ impl<'a> CrossCheck<'a> {
     /// Every engine that suits the board, and the counter, under the rules of `solver`.
     /// Its limits are for each contestant on each board.
     pub fn new(solver: Solver) -> Self {
-        let (threads, rule_sets) = (solver.settings.threads, vec![solver.rules]);
+        let (threads, profile) = (solver.settings.threads, Profile::new(solver.rules));
         Self {
             solver: solver.threads(1),
             threads,
-            rule_sets,
+            profile,
+            keeps_going: false,
             engines: None,
             outsiders: Vec::new(),
             limit: Self::DEFAULT_LIMIT,
@@ -89,9 +90,20 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// Checks each board under each of these.
-    pub fn rule_sets(self, rule_sets: &[Rules]) -> Self {
+    pub fn rule_sets(mut self, rule_sets: &[Rules]) -> Self {
+        self.profile.rule_sets = rule_sets.to_vec();
+        self
+    }
+
+    /// Asks what `profile` says, under its rules, and runs programs as it says.
+    pub fn profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Has a survey go on past the first mistake, and find the smallest board for each kind.
+    pub fn keep_going(self, keeps_going: bool) -> Self {
         Self {
-            rule_sets: rule_sets.to_vec(),
+            keeps_going,
             ..self
         }
     }
@@ -101,13 +113,13 @@ impl<'a> CrossCheck<'a> {
         Self { limit, ..self }
     }
 
-    /// Adds a program. It gets the board's file, the rule flags, and `--all_solutions` for a list.
+    /// Adds a program. It gets the board's file, the rule flags, and the flags of each mode in turn.
     pub fn against(mut self, program: Program) -> Self {
         self.outsiders.push(Outsider::Program(program));
         self
     }
 
-    /// Adds a function, which is asked for [`Question::AllSolutions`] or [`Question::OneSolution`].
+    /// Adds a function, which is asked each [`Question`] of the profile: by default, for all solutions and for one.
     /// A panic counts as a crash. It cannot be cut off.
     pub fn against_fn(
         mut self,
@@ -119,18 +131,39 @@ impl<'a> CrossCheck<'a> {
         self
     }
 
-    /// One comparison for each set of rules.
+    /// One comparison for each set of rules, and then one for each question about paths that the profile has.
     ///
     /// # Errors
     /// If the reference reaches a limit, or a program cannot be started.
     pub fn run(&self, board: &Board) -> Result<Vec<Comparison>, SolveError> {
-        self.rule_sets
-            .iter()
-            .map(|&rules| self.compare(board, rules))
+        self.run_on(&self.profile.handout(board, None))
+    }
+
+    /// As [`run`](Self::run), for a board whose file is at hand: see [`Profile::handout`].
+    ///
+    /// # Errors
+    /// As `run`.
+    pub fn run_on(&self, handout: &Handout) -> Result<Vec<Comparison>, SolveError> {
+        self.topics(handout.board())
+            .into_iter()
+            .map(|topic| self.compare(handout, topic))
             .collect()
     }
 
-    fn entries(&self, board: &Board, reference: &Reference) -> Vec<Entry<'_>> {
+    /// What is compared on `board`, and under which rules.
+    fn topics(&self, board: &Board) -> Vec<(Rules, Question)> {
+        let rule_sets = self
+            .profile
+            .rule_sets
+            .iter()
+            .filter(|_| !self.profile.solution_questions().is_empty());
+        rule_sets
+            .map(|&rules| (rules, Question::AllSolutions))
+            .chain(self.profile.path_questions(board))
+            .collect()
+    }
+
+    fn entries(&self, board: &Board) -> Vec<Entry<'_>> {
         let suitable = Engine::ALL
             .iter()
             .copied()
@@ -141,38 +174,98 @@ impl<'a> CrossCheck<'a> {
             .unwrap_or_else(|| suitable.collect())
             .into_iter()
             .map(Entry::Engine);
-        let counter = (self.engines.is_none() && matches!(reference, Reference::Set(_)))
-            .then_some(Entry::Counter);
+        let counter = self.engines.is_none().then_some(Entry::Counter);
         engines
             .chain(counter)
             .chain(self.outsiders.iter().map(Entry::Outsider))
             .collect()
     }
 
-    fn compare(&self, board: &Board, rules: Rules) -> Result<Comparison, SolveError> {
-        let (solver, reference) = self.reference(board, rules)?;
-        let judge =
-            |entry: Entry| Ok((entry.contestant(), entry.judge(&solver, board, &reference)?));
-        let outcomes = self
-            .entries(board, &reference)
-            .into_iter()
-            .map(judge)
-            .collect::<Result<_, SolveError>>()?;
+    fn compare(
+        &self,
+        handout: &Handout,
+        (rules, topic): (Rules, Question),
+    ) -> Result<Comparison, SolveError> {
+        let (referee, reference) = self.reference(handout.board(), rules, topic)?;
+        let (mut outcomes, mut trials) = (Vec::new(), Vec::new());
+        for entry in self.entries(handout.board()) {
+            let first = trials.len();
+            for question in self.questions(entry, topic, &reference) {
+                let outcome = self.judge(entry, &referee, (handout, question), &reference)?;
+                let hangs = outcome == Outcome::CutOff(Undecided::Time);
+                trials.push(Trial {
+                    contestant: entry.contestant(),
+                    question,
+                    outcome,
+                });
+                if hangs {
+                    break;
+                }
+            }
+            let worst = trials[first..]
+                .iter()
+                .min_by_key(|trial| (!trial.outcome.is_wrong(), trial.outcome == Outcome::Agrees));
+            outcomes.extend(worst.map(|trial| (trial.contestant.clone(), trial.outcome.clone())));
+        }
         Ok(Comparison {
             rules,
-            referee: solver.engine,
+            referee: referee.engine,
             reference,
             outcomes,
+            question: topic,
+            trials,
         })
     }
 
+    /// What `entry` is asked about `topic`. A list is asked for only if the reference has it whole.
+    fn questions(&self, entry: Entry, topic: Question, reference: &Reference) -> Vec<Question> {
+        let is_whole = matches!(reference, Reference::Set(_));
+        let mut questions = match (entry, topic) {
+            (Entry::Outsider(_), Question::AllSolutions) => self.profile.solution_questions(),
+            (Entry::Engine(_), Question::AllSolutions) if !is_whole => vec![Question::OneSolution],
+            (Entry::Counter, Question::AllPaths | Question::Paths(_)) => Vec::new(),
+            _ => vec![topic],
+        };
+        questions.retain(|&question| is_whole || question == Question::OneSolution);
+        questions
+    }
+
+    /// `referee` is the solver that found `reference`.
+    fn judge(
+        &self,
+        entry: Entry,
+        referee: &Solver,
+        (handout, question): (&Handout, Question),
+        reference: &Reference,
+    ) -> Result<Outcome, SolveError> {
+        let (board, known) = (handout.board(), reference.answers());
+        let judged = match entry {
+            Entry::Engine(engine) => engines::judge(referee, engine, (board, question), known),
+            Entry::Counter => engines::judge_counter(referee, board, known),
+            Entry::Outsider(outsider) => {
+                outsider.judge((referee, &self.profile), handout, question, known)
+            }
+        };
+        match judged {
+            Err(error) if !matches!(error, SolveError::Unavailable(_)) => {
+                Ok(Outcome::of_error(error))
+            }
+            other => other,
+        }
+    }
+
     /// The reference, and the solver that found it.
-    fn reference(&self, board: &Board, rules: Rules) -> Result<(Solver, Reference), SolveError> {
+    fn reference(
+        &self,
+        board: &Board,
+        rules: Rules,
+        topic: Question,
+    ) -> Result<(Solver, Reference), SolveError> {
         let solver = self.solver.unobserved().rules(rules);
         if board.cell_count() <= REFEREED_CELLS {
             let plain = solver.clone().engine(Engine::Backtrack);
             match self.reference_by(
-                board,
+                (board, topic),
                 || plain.within(&plain.budget().with_fuel(REFEREE_FUEL)),
                 false,
             ) {
@@ -181,24 +274,30 @@ impl<'a> CrossCheck<'a> {
             }
         }
         let fast = solver.engine(Engine::Auto);
-        self.reference_by(board, || fast.clone(), true)
+        self.reference_by((board, topic), || fast.clone(), true)
             .map(|reference| (fast, reference))
     }
 
     /// With `settles_for_less`, a list that takes too long gives way to a verdict.
     fn reference_by(
         &self,
-        board: &Board,
+        (board, topic): (&Board, Question),
         solver: impl Fn() -> Solver,
         settles_for_less: bool,
     ) -> Result<Reference, SolveError> {
-        match (self.limit > 0).then(|| sorted_solutions(&solver(), board, self.limit)) {
+        let is_about_solutions = topic == Question::AllSolutions;
+        let wants_list =
+            self.limit > 0 && (!is_about_solutions || self.profile.has(Mode::AllSolutions));
+        match wants_list.then(|| solver().sorted_answers(board, topic, self.limit)) {
             Some(Ok(all)) if all.len() <= self.limit => Ok(Reference::Set(all)),
             Some(Ok(mut some)) => Ok(Reference::Verdict(some.pop())),
             Some(Err(error)) if !settles_for_less || !matches!(error, SolveError::Undecided(_)) => {
                 Err(error)
             }
-            _ => solver().solve(board).map(Reference::Verdict),
+            _ if is_about_solutions => solver().solve(board).map(Reference::Verdict),
+            _ => Ok(Reference::Verdict(
+                solver().sorted_answers(board, topic, 0)?.pop(),
+            )),
         }
     }
 }
@@ -211,99 +310,4 @@ impl Entry<'_> {
             Self::Outsider(outsider) => Contestant::Outsider(outsider.to_string()),
         }
     }
-
-    /// `referee` is the solver that found `reference`.
-    fn judge(
-        self,
-        referee: &Solver,
-        board: &Board,
-        reference: &Reference,
-    ) -> Result<Outcome, SolveError> {
-        let judged = match (self, reference) {
-            (Self::Engine(engine), _) => judge_engine(referee, engine, board, reference),
-            (Self::Outsider(outsider), Reference::Set(_)) => {
-                outsider.judge(referee, board, Question::AllSolutions)
-            }
-            (Self::Outsider(outsider), Reference::Verdict(_)) => {
-                outsider.judge(referee, board, Question::OneSolution)
-            }
-            (Self::Counter, Reference::Verdict(_)) => Ok(Outcome::Agrees),
-            (Self::Counter, Reference::Set(all)) => referee.count(board).map(|count| {
-                let agrees = count.to_u128() == Some(all.len() as u128);
-                if agrees {
-                    Outcome::Agrees
-                } else {
-                    Outcome::Fails(format!("counts {count}"))
-                }
-            }),
-        };
-        match judged {
-            Err(SolveError::Undecided(reason)) => Ok(Outcome::CutOff(reason)),
-            Err(wrong @ SolveError::WrongAnswer(_)) => Ok(Outcome::Fails(wrong.to_string())),
-            other => other,
-        }
-    }
-}
-
-/// Asking for one solution takes other routes through an engine than listing, so both are tried.
-fn judge_engine(
-    referee: &Solver,
-    engine: Engine,
-    board: &Board,
-    reference: &Reference,
-) -> Result<Outcome, SolveError> {
-    let solver = referee.clone().engine(engine);
-    let surplus = || Outcome::Fails(format!("finds a solution that {} missed", referee.engine));
-    let example = match reference {
-        Reference::Set(all) => all.first(),
-        Reference::Verdict(found) => found.as_ref(),
-    };
-    let missing = |count, is_exact, example: &Solution| Finding::Missing {
-        count,
-        is_exact,
-        example: example.clone(),
-    };
-    match (solver.solve(board)?, example) {
-        (None, Some(example)) => return Ok(Outcome::Differs(vec![missing(1, false, example)])),
-        (Some(_), None) => return Ok(surplus()),
-        _ => {}
-    }
-    let Reference::Set(expected) = reference else {
-        return Ok(Outcome::Agrees);
-    };
-    let found = sorted_solutions(&solver, board, 2 * expected.len())?;
-    let lacking = expected
-        .iter()
-        .filter(|solution| found.binary_search(solution).is_err())
-        .collect_vec();
-    Ok(if found == *expected {
-        Outcome::Agrees
-    } else if !found.iter().all_unique() {
-        Outcome::Fails("lists a solution twice".to_owned())
-    } else if lacking.is_empty() || found.len() > expected.len() {
-        surplus()
-    } else {
-        Outcome::Differs(vec![missing(lacking.len(), true, lacking[0])])
-    })
-}
-
-/// All solutions, or one more than `most`.
-fn sorted_solutions(
-    solver: &Solver,
-    board: &Board,
-    most: usize,
-) -> Result<Vec<Solution>, SolveError> {
-    let mut all = Vec::new();
-    solver.ask(board, |run| {
-        run.list(Question::AllSolutions, &mut |solution| {
-            all.push(solution);
-            if all.len() <= most {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        })
-    })?;
-    all.sort_unstable();
-    Ok(all)
 }

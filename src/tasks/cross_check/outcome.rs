@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use crate::budget::Undecided;
 use crate::engine::Engine;
+use crate::format::answer::Question;
 use crate::puzzle::{Rules, Solution};
-use crate::tasks::Finding;
+use crate::tasks::{Finding, SolveError};
 
 /// A solver under test.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,15 +62,65 @@ impl Outcome {
         matches!(self, Self::Differs(_) | Self::Fails(_))
     }
 
-    /// Whether this shows the mistake that `original` showed first.
-    pub(super) fn repeats(&self, original: &Self) -> bool {
-        match (self, original) {
-            (Self::Differs(findings), Self::Differs(original)) => {
-                findings.iter().any(|finding| finding.is_like(&original[0]))
-            }
-            (Self::Fails(_), Self::Fails(_)) => true,
-            _ => false,
+    pub(crate) fn of_findings(findings: Vec<Finding>) -> Self {
+        if findings.is_empty() {
+            Self::Agrees
+        } else {
+            Self::Differs(findings)
         }
+    }
+
+    pub(crate) fn of_error(error: SolveError) -> Self {
+        match error {
+            SolveError::Undecided(reason) => Self::CutOff(reason),
+            other => Self::Fails(other.to_string()),
+        }
+    }
+
+    pub(crate) fn crash(how: impl fmt::Display) -> Self {
+        Self::Fails(format!("crashed ({how})"))
+    }
+
+    /// Once for each kind of mistake in it, with that kind first.
+    pub(crate) fn by_kind(&self) -> Vec<Self> {
+        let Self::Differs(findings) = self else {
+            return Some(self.clone())
+                .filter(|outcome| *outcome != Self::Agrees)
+                .into_iter()
+                .collect();
+        };
+        let mut kinds: Vec<&Finding> = Vec::new();
+        for finding in findings {
+            if !kinds.iter().any(|kind| kind.is_like(finding)) {
+                kinds.push(finding);
+            }
+        }
+        let led_by = |kind: &Finding| {
+            Self::Differs(
+                findings
+                    .iter()
+                    .cloned()
+                    .sorted_by_key(|finding| !finding.is_like(kind))
+                    .collect(),
+            )
+        };
+        kinds.into_iter().map(led_by).collect()
+    }
+
+    /// Whether both show the same kind of mistake first.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Differs(one), Self::Differs(other)) => one[0].is_like(&other[0]),
+            (Self::CutOff(one), Self::CutOff(other)) => one == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    /// This outcome, led by the kind of mistake that `original` showed first, if it has that kind.
+    pub(crate) fn repeating(&self, original: &Self) -> Option<Self> {
+        self.by_kind()
+            .into_iter()
+            .find(|outcome| outcome.is_like(original))
     }
 }
 
@@ -96,13 +147,35 @@ impl fmt::Display for Outcome {
 )]
 #[non_exhaustive]
 pub enum Reference {
-    /// Every solution, sorted.
+    /// Every answer, sorted.
     Set(Vec<Solution>),
-    /// One solution or none: there are too many to compare, or only verdicts were asked for.
+    /// One answer or none: there are too many to compare, or only verdicts were asked for.
     Verdict(Option<Solution>),
 }
 
-/// Every contestant on one board under one set of rules.
+impl Reference {
+    pub(super) fn answers(&self) -> &[Solution] {
+        match self {
+            Self::Set(all) => all,
+            Self::Verdict(found) => found.as_slice(),
+        }
+    }
+}
+
+/// One question put to one contestant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Trial {
+    /// Who was asked.
+    pub contestant: Contestant,
+    /// What for.
+    pub question: Question,
+    /// How it fared.
+    pub outcome: Outcome,
+}
+
+/// Every contestant on one board under one set of rules, for its solutions or for some paths.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -113,6 +186,10 @@ pub struct Comparison {
     pub referee: Engine,
     /// What it found.
     pub reference: Reference,
-    /// How each contestant fared.
+    /// How each contestant fared in its worst trial. One that could be asked nothing is left out.
     pub outcomes: Vec<(Contestant, Outcome)>,
+    /// What the reference answers. [`Question::AllSolutions`] takes in the question for one.
+    pub question: Question,
+    /// Each question that was put.
+    pub trials: Vec<Trial>,
 }

@@ -1,17 +1,30 @@
-//! A cross-check on random boards.
+//! A cross-check on many boards, which tallies the results and shrinks the mistakes.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 
-use crate::graph::Feature;
-use crate::graph::random_board;
+use crate::budget::Undecided;
+use crate::format::answer::Question;
+use crate::graph::{Feature, random_board};
 use crate::platform::threads;
 use crate::puzzle::Board;
-use crate::tasks::{Comparison, Contestant, CrossCheck, Outcome, Reference, SolveError};
+use crate::tasks::assignment::{Setter, shrink};
+use crate::tasks::{
+    Comparison, Contestant, CrossCheck, Handout, Outcome, Profile, Reference, SolveError,
+};
 
-/// What a cross-check on random boards found.
+/// Where nothing is known of the contestants, one board in this many is aimed at nothing.
+const UNAIMED_SHARE: usize = 8;
+
+/// The most boards that are tried in shrinking one mistake.
+const SHRINKING_TRIES: usize = 2000;
+
+/// Each costs the whole time limit, so a survey stops after this many.
+const MOST_HANGS: usize = 3;
+
+/// What a cross-check on many boards found.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -20,6 +33,10 @@ pub struct Survey {
     pub tallies: Vec<(Contestant, Tally)>,
     /// The first board on which a contestant was wrong, or one that is not flowsat's was cut off.
     pub mistake: Option<Mistake>,
+    /// That one, or with [`CrossCheck::keep_going`], each kind of mistake of each contestant.
+    pub mistakes: Vec<Mistake>,
+    /// Whether it was to keep going, but stopped because a contestant ran out of time again and again.
+    pub is_cut_short: bool,
 }
 
 /// How one contestant fared over many comparisons.
@@ -42,7 +59,7 @@ pub struct Tally {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Mistake {
-    /// The number of the random board, from 0.
+    /// The number of the board, from 0.
     pub index: usize,
     /// Who it was.
     pub contestant: Contestant,
@@ -52,91 +69,201 @@ pub struct Mistake {
     pub board: Board,
     /// Everyone on this smaller board.
     pub comparison: Comparison,
+    /// The question about this smaller board that shows the mistake.
+    pub question: Question,
+    /// How the contestant fared with it, that mistake first.
+    pub shown: Outcome,
 }
 
 impl CrossCheck<'_> {
-    /// Checks up to `count` boards of at most 25 cells, made from the solver's seed with any of
-    /// `features`. It stops at the first mistake, which is the same on any number of threads, and shrinks it.
+    /// Checks up to `count` small boards, made from the solver's seed with any of `features`. For a program,
+    /// a function or a profile, most are solvable, and each is aimed at a mistake that solvers make.
+    /// It stops at the first mistake, which is the same on any number of threads, and shrinks it.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), and if no board turns up that suits the profile.
+    pub fn run_random(&self, count: usize, features: &[Feature]) -> Result<Survey, SolveError> {
+        let first_seed = Rng::with_seed(self.solver.settings.seed).u64(..);
+        let profile = &Profile {
+            features: features.to_vec(),
+            ..self.profile.clone()
+        };
+        let takes_any_board = !profile.square
+            && !profile.unique
+            && profile.empty.is_none()
+            && profile.modes == Profile::new(self.solver.rules).modes;
+        let setter = Setter(profile);
+        self.survey(count, profile, |index| {
+            let random = &mut Rng::with_seed(first_seed.wrapping_add(index as u64)).fork();
+            let is_unaimed =
+                takes_any_board && (self.outsiders.is_empty() || index % UNAIMED_SHARE == 0);
+            // Skipping the unaimed boards' turns could skip one trap every time.
+            let turn = if takes_any_board {
+                index - index / UNAIMED_SHARE
+            } else {
+                index
+            };
+            let board = if is_unaimed {
+                random_board(random, features)
+            } else {
+                setter.in_turn(turn, random)?
+            };
+            Ok(profile.handout(&board, None))
+        })
+    }
+
+    /// As [`run_random`](Self::run_random), on boards of your own.
     ///
     /// # Errors
     /// As [`run`](Self::run).
-    pub fn run_random(&self, count: usize, features: &[Feature]) -> Result<Survey, SolveError> {
-        let (first_seed, budget) = (
-            Rng::with_seed(self.solver.settings.seed).u64(..),
-            self.solver.budget(),
+    pub fn run_all(&self, handouts: &[Handout]) -> Result<Survey, SolveError> {
+        // A smaller board has no feature that its original lacks.
+        let profile = Profile {
+            features: Feature::ALL.to_vec(),
+            ..self.profile.clone()
+        };
+        self.survey(
+            handouts.len(),
+            &profile,
+            |index| Ok(handouts[index].clone()),
+        )
+    }
+
+    fn survey(
+        &self,
+        count: usize,
+        profile: &Profile,
+        handout: impl Fn(usize) -> Result<Handout, SolveError> + Sync,
+    ) -> Result<Survey, SolveError> {
+        let budget = self.solver.budget();
+        let (next, end, hangs) = (
+            AtomicUsize::new(0),
+            AtomicUsize::new(count),
+            AtomicUsize::new(0),
         );
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
         let survey = Mutex::new(Survey::default());
+        let check = |index| -> Result<(), SolveError> {
+            let handout = handout(index)?;
+            for topic in self.topics(handout.board()) {
+                let comparison = self.compare(&handout, topic)?;
+                let mistakes = mistakes_in(&comparison, index, handout.board());
+                let has_hung = mistakes
+                    .iter()
+                    .any(|mistake| mistake.outcome == Outcome::CutOff(Undecided::Time));
+                let is_last = if self.keeps_going {
+                    has_hung && hangs.fetch_add(1, Relaxed) + 1 >= MOST_HANGS
+                } else {
+                    !mistakes.is_empty()
+                };
+                let mut survey = survey.lock().unwrap_or_else(PoisonError::into_inner);
+                survey.tally(&comparison);
+                mistakes
+                    .into_iter()
+                    .for_each(|mistake| survey.add(mistake, self.keeps_going));
+                if is_last {
+                    end.fetch_min(index, Relaxed);
+                }
+                if is_last || has_hung {
+                    break;
+                }
+            }
+            Ok(())
+        };
         let work = |_| {
             while let Some(index) =
                 Some(next.fetch_add(1, Relaxed)).filter(|&index| index < end.load(Relaxed))
             {
                 budget.report("board", index as u64, Some(count as u64));
-                let board = random_board(
-                    &mut Rng::with_seed(first_seed.wrapping_add(index as u64)).fork(),
-                    features,
-                );
-                for &rules in &self.rule_sets {
-                    let comparison = self
-                        .compare(&board, rules)
-                        .inspect_err(|_| end.store(0, Relaxed))?;
-                    if survey
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .add(index, &board, comparison)
-                    {
-                        end.fetch_min(index, Relaxed);
-                        break;
-                    }
-                }
+                check(index).inspect_err(|_| end.store(0, Relaxed))?;
             }
             Ok(())
         };
-        let threads = 0..budget.threads(self.threads.min(count));
-        threads::side_by_side(threads, work, || ())
+        threads::side_by_side(0..budget.threads(self.threads.min(count)), work, || ())
             .into_iter()
             .collect::<Result<(), SolveError>>()?;
         let mut survey = survey.into_inner().unwrap_or_else(PoisonError::into_inner);
         survey.tallies.sort_by_cached_key(|(who, _)| {
             (matches!(who, Contestant::Outsider(_)), who.to_string())
         });
+        survey.is_cut_short = self.keeps_going && end.into_inner() + 1 < count;
+        survey.mistakes.sort_by_key(|mistake| mistake.index);
         // Each step of shrinking a hang would take the whole time limit.
-        if let Some(mistake) = survey
-            .mistake
-            .as_mut()
+        for mistake in survey
+            .mistakes
+            .iter_mut()
             .filter(|mistake| mistake.outcome.is_wrong())
         {
-            while let Some(smaller) = mistake
-                .board
-                .simpler_boards()
-                .into_iter()
-                .find(|smaller| self.reproduces(smaller, mistake))
-            {
-                mistake.board = smaller;
-            }
-            mistake.comparison = self.compare(&mistake.board, mistake.comparison.rules)?;
+            self.shrink(mistake, profile)?;
         }
+        survey.mistake = survey.mistakes.first().cloned();
         Ok(survey)
     }
 
-    /// Whether the same contestant makes the same kind of mistake on `board`.
-    fn reproduces(&self, board: &Board, mistake: &Mistake) -> bool {
-        self.reference(board, mistake.comparison.rules)
-            .is_ok_and(|(referee, reference)| {
-                let entry = self
-                    .entries(board, &reference)
-                    .into_iter()
-                    .find(|entry| entry.contestant() == mistake.contestant);
-                entry
-                    .and_then(|entry| entry.judge(&referee, board, &reference).ok())
-                    .is_some_and(|outcome| outcome.repeats(&mistake.outcome))
-            })
+    fn shrink(&self, mistake: &mut Mistake, profile: &Profile) -> Result<(), SolveError> {
+        let rules = mistake.comparison.rules;
+        let topic = |question| {
+            if question == Question::OneSolution {
+                Question::AllSolutions
+            } else {
+                question
+            }
+        };
+        let mut hangs = 0;
+        let shows = |board: &Board, question| {
+            let (referee, reference) = self.reference(board, rules, topic(question)).ok()?;
+            let entry = self
+                .entries(board)
+                .into_iter()
+                .find(|entry| entry.contestant() == mistake.contestant)?;
+            self.questions(entry, topic(question), &reference)
+                .iter()
+                .find(|&&own| own == question && hangs < MOST_HANGS)?;
+            let outcome = self
+                .judge(
+                    entry,
+                    &referee,
+                    (&profile.handout(board, None), question),
+                    &reference,
+                )
+                .ok()?;
+            hangs += usize::from(outcome == Outcome::CutOff(Undecided::Time));
+            Some((question, outcome.repeating(&mistake.outcome)?))
+        };
+        if let Some((board, (question, shown))) = shrink(
+            (&mistake.board, mistake.question),
+            (profile, &self.solver.unobserved()),
+            &mut { SHRINKING_TRIES },
+            shows,
+        ) {
+            mistake.comparison =
+                self.compare(&profile.handout(&board, None), (rules, topic(question)))?;
+            (mistake.board, mistake.question, mistake.shown) = (board, question, shown);
+        }
+        Ok(())
     }
 }
 
+/// One for each kind in each trial.
+fn mistakes_in(comparison: &Comparison, index: usize, board: &Board) -> Vec<Mistake> {
+    let mut mistakes: Vec<Mistake> = Vec::new();
+    for trial in comparison.trials.iter().filter(|trial| {
+        trial.outcome.is_wrong() || matches!(trial.contestant, Contestant::Outsider(_))
+    }) {
+        mistakes.extend(trial.outcome.by_kind().into_iter().map(|outcome| Mistake {
+            index,
+            contestant: trial.contestant.clone(),
+            shown: outcome.clone(),
+            outcome,
+            board: board.clone(),
+            comparison: comparison.clone(),
+            question: trial.question,
+        }));
+    }
+    mistakes
+}
+
 impl Survey {
-    /// Returns whether the comparison holds a mistake.
-    fn add(&mut self, index: usize, board: &Board, comparison: Comparison) -> bool {
+    fn tally(&mut self, comparison: &Comparison) {
         for (contestant, outcome) in &comparison.outcomes {
             let position = self
                 .tallies
@@ -154,26 +281,29 @@ impl Survey {
                 (Outcome::Differs(_) | Outcome::Fails(_), _) => tally.wrong += 1,
             }
         }
-        let is_mistake = |entry: &&(Contestant, Outcome)| {
-            entry.1.is_wrong() || matches!(entry, (Contestant::Outsider(_), Outcome::CutOff(_)))
+    }
+
+    /// Keeps the first mistake, or with `by_kind`, the smallest board of each kind.
+    fn add(&mut self, mistake: Mistake, by_kind: bool) {
+        let is_rival = |known: &&mut Mistake| {
+            !by_kind
+                || (known.contestant == mistake.contestant
+                    && known.outcome.is_like(&mistake.outcome))
         };
-        let Some((contestant, outcome)) = comparison.outcomes.iter().find(is_mistake).cloned()
-        else {
-            return false;
+        let rank = |mistake: &Mistake| {
+            (
+                if by_kind {
+                    mistake.board.cell_count()
+                } else {
+                    0
+                },
+                mistake.index,
+            )
         };
-        if self
-            .mistake
-            .as_ref()
-            .is_none_or(|known| index < known.index)
-        {
-            self.mistake = Some(Mistake {
-                index,
-                contestant,
-                outcome,
-                board: board.clone(),
-                comparison,
-            });
+        match self.mistakes.iter_mut().find(is_rival) {
+            Some(known) if rank(&mistake) < rank(known) => *known = mistake,
+            Some(_) => {}
+            None => self.mistakes.push(mistake),
         }
-        true
     }
 }

@@ -78,6 +78,20 @@ pub enum Finding {
     NoClosingLine,
     /// Another answer or verdict comes after the closing line.
     AfterClosingLine,
+    /// The answers are right, but not printed byte for byte as they should be.
+    #[non_exhaustive]
+    Format {
+        /// The first line that differs, from 1.
+        line: usize,
+        /// How.
+        why: String,
+    },
+    /// The program did not write the file that should hold its answer.
+    #[non_exhaustive]
+    NoAnswerFile {
+        /// The file.
+        name: String,
+    },
 }
 
 impl Finding {
@@ -124,6 +138,8 @@ impl fmt::Display for Finding {
                 write!(f, "wrong closing line: expected {expected}")
             }
             Self::AfterClosingLine => write!(f, "more answers follow the closing line"),
+            Self::Format { line, why } => write!(f, "format: line {line}: {why}"),
+            Self::NoAnswerFile { name } => write!(f, "no answer: the file {name} was not written"),
             Self::NoClosingLine => write!(f, "the list has no closing line with its count"),
         }
     }

@@ -58,7 +58,7 @@ impl Solver {
         let report = output.report(board, question, &budget)?;
         let findings = self
             .within(&budget)
-            .ask(board, |run| run.verify(&report, question))?;
+            .ask(board, |run| run.verify(&report, question, None))?;
         Ok(Verification {
             answers: report.claims.len(),
             findings,
@@ -67,11 +67,12 @@ impl Solver {
 }
 
 impl Run<'_> {
-    /// Everything wrong with `report`.
+    /// Everything wrong with `report`. `known` is the true answers, if they have been found already.
     pub fn verify(
         &mut self,
         report: &Report,
         question: Question,
+        known: Option<&[Solution]>,
     ) -> Result<Vec<Finding>, SolveError> {
         let (listed, is_list) = (report.claims.len(), question != Question::OneSolution);
         match report
@@ -85,7 +86,7 @@ impl Run<'_> {
             None | Some((Ending::Stopped, 0)) if listed == 0 => return Ok(vec![Finding::NoAnswer]),
             _ => {}
         }
-        let mut findings = Vec::new();
+        let (mut findings, mut shown) = (Vec::new(), Vec::new());
         let mut valid: FxHashMap<Identity, Vec<usize>> = FxHashMap::default();
         for (answer, claim) in (1..).zip(&report.claims) {
             self.budget.check()?;
@@ -119,6 +120,10 @@ impl Run<'_> {
                 ),
             };
             if faults.is_empty() {
+                shown.extend(report.verbatim.as_ref().map(|_| match &identity {
+                    Identity::Paths(solution) => solution.clone(),
+                    Identity::Colors(coloring) => coloring.as_paths(self.board),
+                }));
                 valid.entry(identity).or_default().push(answer);
             }
             findings.extend(
@@ -150,15 +155,21 @@ impl Run<'_> {
             _ => {}
         }
         if is_list {
-            findings.extend(self.compare_with_truth(question, valid)?);
+            findings.extend(self.compare_with_truth(question, valid, known)?);
         } else if listed == 0 {
-            findings.extend(self.solve()?.map(|example| Finding::Missing {
+            let example = known.map_or_else(|| self.solve(), |known| Ok(known.first().cloned()))?;
+            findings.extend(example.map(|example| Finding::Missing {
                 count: 1,
                 is_exact: false,
                 example,
             }));
         }
         findings.extend(report.goes_on.then_some(Finding::AfterClosingLine));
+        if let Some(verbatim) = report.verbatim.as_ref().filter(|_| findings.is_empty()) {
+            shown.truncate(if is_list { listed } else { 1 });
+            let difference = verbatim.difference(self.board, question, &shown, &self.budget)?;
+            findings.extend(difference.map(|(line, why)| Finding::Format { line, why }));
+        }
         Ok(findings)
     }
 
@@ -196,6 +207,7 @@ impl Run<'_> {
         &mut self,
         question: Question,
         mut valid: FxHashMap<Identity, Vec<usize>>,
+        known: Option<&[Solution]>,
     ) -> Result<Vec<Finding>, SolveError> {
         let board = self.board;
         let by_colors = valid
@@ -219,7 +231,7 @@ impl Run<'_> {
         let mut matched: FxHashMap<&Identity, usize> =
             valid.keys().map(|identity| (identity, 0)).collect();
         let (mut count, mut example) = (0, None);
-        let listing = self.list(question, &mut |truth| {
+        let mut strike = |truth: Solution| {
             let identity = if by_colors {
                 Identity::Colors(Coloring::of(board, &truth))
             } else {
@@ -239,7 +251,12 @@ impl Run<'_> {
             } else {
                 ControlFlow::Break(())
             }
-        });
+        };
+        let listing = match known.map(|known| known.iter().cloned().try_for_each(&mut strike)) {
+            Some(ControlFlow::Continue(())) => Ok(Listing::Complete),
+            Some(ControlFlow::Break(())) => Ok(Listing::Stopped),
+            None => self.list(question, &mut strike),
+        };
         let is_exact = listing == Ok(Listing::Complete);
         if example.is_none() {
             listing?;

@@ -8,8 +8,10 @@ mod cross_check;
 mod decode;
 mod export;
 mod generate;
+mod grade;
 mod hint;
 mod solve;
+mod suite;
 mod unique;
 mod verify;
 
@@ -38,6 +40,10 @@ pub(super) enum Command {
     /// Compare whole sets of solutions across engines and your own program
     #[command(alias = "cross_check")]
     CrossCheck(cross_check::CrossCheck),
+    /// Write a test suite for an assignment
+    Suite(suite::Suite),
+    /// Mark programs on a test suite
+    Grade(grade::Grade),
     /// Time engines and other programs side by side
     Compare(compare::Compare),
     /// Write a puzzle as DIMACS CNF or as an exact-cover matrix
@@ -65,6 +71,8 @@ impl Command {
             Self::Generate(command) => return command.run(shared),
             Self::Verify(command) => return command.run(shared),
             Self::CrossCheck(command) => return command.run(shared),
+            Self::Suite(command) => return command.run(shared),
+            Self::Grade(command) => return command.run(shared),
             Self::Compare(command) => return command.run(shared),
             Self::Export(command) => return command.run(shared),
             Self::Decode(command) => return command.run(shared),

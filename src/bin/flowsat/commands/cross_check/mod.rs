@@ -1,0 +1,204 @@
+//! `flowsat cross-check`.
+
+mod boards;
+mod survey;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use flowsat::CrossCheck as Check;
+use flowsat::{
+    Board, Comparison, Engine, Feature, Handout, Outcome, Profile, Program, Question, Rules, Solver,
+};
+use itertools::Itertools;
+
+use crate::args::{Mode, Reporting, Shared, color};
+use crate::assignment::{Assignment, checked, note_misfit};
+use crate::exit::clear_up_on_signals;
+use crate::findings::explain;
+use crate::input::Puzzles;
+use crate::status::{Done, Failure};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const FINDINGS_SHOWN: usize = 8;
+
+#[derive(Args)]
+#[command(
+    after_help = "Each solver has 10 seconds for a question, unless --timeout says otherwise.\n\n\
+    Examples:\n  flowsat cross-check board.txt --engines sat,dlx\n  flowsat cross-check --random 200 --against 'python3 solver.py {}' --covers_board\n  \
+    flowsat cross-check --random 200 --against './solver {}' --profile bridges --keep-going"
+)]
+pub(crate) struct CrossCheck {
+    /// Puzzle files; - is standard input
+    #[arg(
+        value_name = "FILE",
+        required_unless_present = "random",
+        conflicts_with = "random"
+    )]
+    files: Vec<PathBuf>,
+    /// The engines to run [default: all, csp-dumb on up to 12 cells, and the counter; none with both --profile and --against]
+    #[arg(long, alias = "engine", value_name = "A,B", value_delimiter = ',')]
+    engines: Option<Vec<Engine>>,
+    /// Add your program. {} is the board's file; the flags of the rules and of each mode are appended
+    #[arg(long, value_name = "CMD")]
+    against: Vec<Program>,
+    /// Make N small boards, and shrink the first on which anyone is wrong
+    #[arg(long, value_name = "N")]
+    random: Option<usize>,
+    /// Go on past the first mistake, and report each kind once, shrunk
+    #[arg(long, short, alias = "keep_going")]
+    keep_going: bool,
+    /// Also demand the format byte for byte, with answers in any order
+    #[arg(long)]
+    strict: bool,
+    /// Check each board under all four rule sets
+    #[arg(long = "all_rules", alias = "all-rules", conflicts_with_all = ["covers_board", "no_zigzag", "rule_sets"])]
+    all_rules: bool,
+    /// Ask for no list that is longer than this; 0 for none at all
+    #[arg(long, value_name = "N", default_value_t = Check::DEFAULT_LIMIT)]
+    limit: usize,
+    /// How the results are printed
+    #[arg(long, short, value_enum, default_value_t)]
+    format: Reporting,
+    #[command(flatten)]
+    mode: Mode,
+    #[command(flatten)]
+    assignment: Assignment,
+}
+
+/// A cross-check that is ready to run.
+struct Session<'a> {
+    options: &'a CrossCheck,
+    shared: &'a Shared,
+    check: Check<'a>,
+    profile: Profile,
+    solver: Solver,
+}
+
+impl CrossCheck {
+    pub fn run(&self, shared: &Shared) -> Done {
+        if !self.against.is_empty() {
+            clear_up_on_signals();
+        }
+        let (profile, solver) = (
+            self.profile(shared)?,
+            shared
+                .solver(1)
+                .timeout(shared.timeout.unwrap_or(DEFAULT_TIMEOUT)),
+        );
+        let check = Check::new(solver.clone())
+            .profile(profile.clone())
+            .limit(self.limit)
+            .keep_going(self.keep_going);
+        let is_about_programs = self.assignment.profile.is_some() && !self.against.is_empty();
+        let check = self
+            .engines
+            .as_deref()
+            .or(is_about_programs.then_some(&[]))
+            .into_iter()
+            .fold(check, Check::engines);
+        let check = self.against.iter().cloned().fold(check, Check::against);
+        let session = Session {
+            options: self,
+            shared,
+            check,
+            profile,
+            solver,
+        };
+        if let Some(count) = self.random {
+            return session.survey(
+                count,
+                |index| format!("random board {}", index + 1),
+                || session.check.run_random(count, &session.profile.features),
+            );
+        }
+        let puzzles = Puzzles::read_and_keep(&self.files, shared);
+        if !self.keep_going {
+            return session.board_by_board(&puzzles);
+        }
+        let handouts: Vec<_> = (0..puzzles.len())
+            .map(|index| session.handout(&puzzles, index))
+            .try_collect()?;
+        session.survey(
+            puzzles.len(),
+            |index| puzzles.name(index),
+            || session.check.run_all(&handouts),
+        )
+    }
+
+    fn profile(&self, shared: &Shared) -> Result<Profile, Failure> {
+        let mut profile = self.assignment.profile(shared.rules());
+        if let Some(named) = self.mode.modes() {
+            profile.modes =
+                itertools::chain(named, self.assignment.modes.clone().unwrap_or_default())
+                    .unique()
+                    .collect();
+        }
+        if self.all_rules {
+            profile.rule_sets = Rules::ALL.to_vec();
+        }
+        let has_no_kinds = self.assignment.kinds.is_none() && self.assignment.profile.is_none();
+        if has_no_kinds && (self.against.is_empty() || self.random.is_none()) {
+            profile.features = Feature::ALL.to_vec();
+        }
+        (profile.color, profile.strict) = (self.mode.one_color.clone(), self.strict);
+        checked(profile)
+    }
+}
+
+impl Session<'_> {
+    fn is_json(&self) -> bool {
+        self.options.format == Reporting::Json
+    }
+
+    fn handout(&self, puzzles: &Puzzles, index: usize) -> Result<Handout, Failure> {
+        let (handout, name) = (
+            puzzles.handout(index, &self.profile, &self.solver.budget())?,
+            puzzles.name(index),
+        );
+        color(handout.board(), self.profile.color.as_deref())
+            .map_err(|failure| failure.about(&name))?;
+        note_misfit(&self.profile, (&name, handout.board()), &self.solver);
+        Ok(handout)
+    }
+
+    fn explain(&self, board: &Board, outcome: &Outcome) -> String {
+        explain(
+            board,
+            outcome,
+            FINDINGS_SHOWN,
+            &self.shared.shared_step(self.shared.timeout),
+        )
+    }
+
+    /// What each contestant that is wrong got wrong first.
+    fn details(&self, board: &Board, comparison: &Comparison) -> String {
+        let wrong = comparison
+            .trials
+            .iter()
+            .filter(|trial| trial.outcome.is_wrong())
+            .dedup_by(|one, other| one.contestant == other.contestant);
+        wrong
+            .map(|trial| {
+                format!(
+                    "\n{}{}:\n{}",
+                    trial.contestant,
+                    self.asked_for(board, trial.question),
+                    self.explain(board, &trial.outcome)
+                )
+            })
+            .collect()
+    }
+
+    /// Names the question, unless it is the first that is put.
+    fn asked_for(&self, board: &Board, question: Question) -> String {
+        match question {
+            Question::OneSolution if self.options.limit > 0 && self.profile.modes.len() > 1 => {
+                ", asked for one solution".to_owned()
+            }
+            Question::OneSolution | Question::AllSolutions => String::new(),
+            _ => format!(", with {}", question.flags(board).join(" ")),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The processes that descend from one program, even those that have left its process group.
+//! Only Linux tells who they are; elsewhere a family seems empty, and only the group is killed.
+
+use std::path::Path;
+
+/// The environment variable by which a family is known. It holds the path of its scratch folder.
+pub(super) const MARK: &str = "FLOWSAT_SCRATCH";
+
+pub(super) struct Family(Vec<Member>);
+
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+struct Member {
+    id: i32,
+    is_running: bool,
+    threads: usize,
+    bytes: u64,
+}
+
+impl Family {
+    /// Those in `group`, marked with `scratch`, or working in it.
+    pub fn find(group: Option<u32>, scratch: &Path) -> Self {
+        Self(system::members(group, scratch))
+    }
+
+    /// Kills until none is left, since one may fork meanwhile.
+    pub fn kill_all(scratch: &Path) {
+        const ROUNDS: usize = 100;
+        for _ in 0..ROUNDS {
+            let family = Self::find(None, scratch);
+            if family.0.is_empty() {
+                break;
+            }
+            family.0.iter().for_each(system::kill);
+        }
+    }
+
+    pub fn processes(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.0.iter().map(|member| member.bytes).sum()
+    }
+
+    /// Keeps it from filling the disk with one file, and from taking the cores from other programs.
+    pub fn restrain(&self, file_bytes: u64) {
+        // A Java machine starts a few dozen threads, most of which sleep.
+        const USUAL_THREADS: usize = 48;
+        let is_greedy = self.0.iter().filter(|member| member.is_running).count() > 2
+            || self.0.iter().any(|member| member.threads > USUAL_THREADS);
+        self.0
+            .iter()
+            .for_each(|member| system::restrain(member, file_bytes, is_greedy));
+    }
+}
+
+/// Every call may fail because the process has just ended, which is as good.
+#[cfg(target_os = "linux")]
+mod system {
+    use std::fs;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::DirEntryExt;
+    use std::path::Path;
+    use std::sync::LazyLock;
+
+    use rustc_hash::FxHashSet;
+    use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
+    use super::{MARK, Member};
+
+    const LOWEST_PRIORITY: i32 = 19;
+
+    /// From `/proc/ID/stat`.
+    struct Status {
+        state: char,
+        group: u64,
+        threads: u64,
+        started: u64,
+        pages: u64,
+    }
+
+    fn processes() -> impl Iterator<Item = (i32, fs::DirEntry)> {
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        entries.filter_map(|entry| Some((entry.file_name().to_str()?.parse().ok()?, entry)))
+    }
+
+    fn status(id: impl std::fmt::Display) -> Option<Status> {
+        let bytes = fs::read(format!("/proc/{id}/stat")).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').collect();
+        let number = |index: usize| fields.get(index)?.parse().ok();
+        Some(Status {
+            state: fields[0].chars().next()?,
+            group: number(2)?,
+            threads: number(17)?,
+            started: number(19)?,
+            pages: number(21)?,
+        })
+    }
+
+    pub fn members(group: Option<u32>, scratch: &Path) -> Vec<Member> {
+        // Most processes are older than this one, and need not be read again. An inode tells a reused number apart.
+        static ELDERS: LazyLock<FxHashSet<(i32, u64)>> = LazyLock::new(|| {
+            let own_start = status("self").map_or(0, |own| own.started);
+            let elders = processes()
+                .filter(|(id, _)| status(id).is_some_and(|status| status.started < own_start));
+            elders.map(|(id, entry)| (id, entry.ino())).collect()
+        });
+        let mark = [MARK.as_bytes(), b"=", scratch.as_os_str().as_bytes()].concat();
+        let member = |(id, entry): (i32, fs::DirEntry)| {
+            let status = status(id).filter(|status| status.state != 'Z' || status.threads > 1)?;
+            let belongs = group.map(u64::from) == Some(status.group)
+                || fs::read(entry.path().join("environ")).is_ok_and(|all| {
+                    all.split(|&byte| byte == 0)
+                        .any(|variable| variable == mark)
+                })
+                || fs::read_link(entry.path().join("cwd"))
+                    .is_ok_and(|folder| folder.starts_with(scratch));
+            belongs.then(|| Member {
+                id,
+                is_running: status.state == 'R',
+                threads: status.threads as usize,
+                bytes: status.pages * rustix::param::page_size() as u64,
+            })
+        };
+        processes()
+            .filter(|(id, entry)| !ELDERS.contains(&(*id, entry.ino())))
+            .filter_map(member)
+            .collect()
+    }
+
+    pub fn kill(member: &Member) {
+        let _ = Pid::from_raw(member.id).map(|id| process::kill_process(id, Signal::KILL));
+    }
+
+    pub fn restrain(member: &Member, file_bytes: u64, is_greedy: bool) {
+        let Some(id) = Pid::from_raw(member.id) else {
+            return;
+        };
+        let most = Some(file_bytes);
+        let _ = process::prlimit(
+            Some(id),
+            Resource::Fsize,
+            Rlimit {
+                current: most,
+                maximum: most,
+            },
+        );
+        // By the group, since a priority is otherwise set for one thread. It must not be our own.
+        if let Some(group) = process::getpgid(Some(id))
+            .ok()
+            .filter(|&group| is_greedy && group != process::getpgrp())
+        {
+            let _ = process::setpriority_pgrp(Some(group), LOWEST_PRIORITY);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    use super::{Member, Path};
+
+    pub fn members(_: Option<u32>, _: &Path) -> Vec<Member> {
+        Vec::new()
+    }
+
+    pub fn kill(_: &Member) {}
+
+    pub fn restrain(_: &Member, _: u64, _: bool) {}
+}
