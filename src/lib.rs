@@ -18,6 +18,7 @@
 //! | solve, list, count, prove unique, hint, generate | [`Solver`] |
 //! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |
 //! | hand a board to another solver, and read its answer | [`Solver::export`], [`Solver::decode`] |
+//! | certify a verdict, or split a hard formula | [`Solver::prove`], [`Solver::split`], [`Cubes`] |
 //! | check paths, a program's output, or a whole solver | [`Board::check`], [`Solver::verify`], [`CrossCheck`] |
 //! | make tests for an assignment, and mark programs on them | [`Profile`], [`Solver::suite`], [`Grader`] |
 //! | show a board or a solution | [`Drawing`] |
@@ -62,8 +63,9 @@ pub use puzzle::{
 };
 pub use reduce::{CnfForm, ColorCode, MatrixKind};
 pub use tasks::{
-    Comparison, Contestant, Count, CrossCheck, DecodeError, Difficulty, Evidence, Export,
-    ExportError, ExportedFile, Finding, Generated, Grade, Grader, Handout, Hint, Mark, Mistake,
-    Mode, Outcome, Profile, ProfileError, Reference, Request, RequestError, Series, Solutions,
-    SolveError, Solver, Survey, Tally, TestCase, Trial, Uniqueness, Verdict, Verification,
+    Comparison, Contestant, Count, CrossCheck, Cubes, DecodeError, Decoded, Difficulty, Evidence,
+    Export, ExportError, ExportedFile, Finding, Formula, Generated, Grade, Grader, Handout, Hint,
+    Mark, Mistake, Mode, Multiplicity, Outcome, Profile, ProfileError, Reference, Request,
+    RequestError, Series, Solutions, SolveError, Solver, Survey, Tally, TestCase, Trial,
+    Uniqueness, Verdict, Verification,
 };

@@ -14,6 +14,7 @@ mod local;
 mod portfolio;
 mod refute;
 mod sat;
+mod split;
 mod sweep;
 
 use std::fmt;
@@ -21,11 +22,12 @@ use std::fmt;
 use crate::engine::control::{Halt, Query, Sink, Stats};
 
 pub(crate) use backtrack::for_each_path;
-pub(crate) use dlx::build_matrix;
 pub use dlx::serve_as_helper;
+pub(crate) use dlx::{build_matrix, tile_matrix};
 pub(crate) use frontier::count_solutions;
 pub(crate) use refute::{Arguments, refutes};
-pub(crate) use sat::prove;
+pub(crate) use sat::{prove, prove_outside};
+pub(crate) use split::split;
 pub(crate) use sweep::{Order, Sweep};
 
 /// A method of solving. All are exact, and all serve every board and rule set.

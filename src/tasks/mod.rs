@@ -19,9 +19,9 @@ pub use count::Count;
 pub use cross_check::{
     Comparison, Contestant, CrossCheck, Mistake, Outcome, Reference, Survey, Tally, Trial,
 };
-pub use decode::{DecodeError, ExportedFile};
-pub use export::{Export, ExportError};
-pub use generate::{Difficulty, Generated, Grade, Request, RequestError, Series};
+pub use decode::{Cubes, DecodeError, Decoded};
+pub use export::{Export, ExportError, ExportedFile, Formula};
+pub use generate::{Difficulty, Generated, Grade, Multiplicity, Request, RequestError, Series};
 pub use grade::{Evidence, Grader, Mark, TestCase, Verdict};
 pub use hint::Hint;
 pub use run::SolveError;

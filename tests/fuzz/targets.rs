@@ -81,8 +81,9 @@ pub fn models(bytes: &[u8]) {
         Export::Dimacs(CnfForm::default()),
         Export::Dlx(Some(MatrixKind::Paths)),
         Export::Dlx(Some(MatrixKind::Tiles)),
+        Export::Dlx2,
     ];
-    if let Ok(Some(solution)) = solver.decode(&board, exports[choice % 3], text) {
+    if let Ok(Some(solution)) = solver.decode(&board, exports[choice % exports.len()], text) {
         assert_eq!(board.check(rules, &solution), []);
     }
 }

@@ -60,7 +60,7 @@ fn run_commands(document: &str, data: &[String]) -> usize {
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap());
     let can_run = |block: &&str| {
-        ["cadical", "minisat"]
+        ["cadical", "minisat", "parallel"]
             .iter()
             .all(|solver| !block.contains(solver) || is_installed(solver))
     };

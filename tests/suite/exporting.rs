@@ -1,14 +1,18 @@
 //! Exports, held against solvers and a proof checker that know nothing else.
 
-use std::collections::BTreeSet;
-
 use fastrand::Rng;
-use flowsat::{Board, CnfForm, ColorCode, Export, MatrixKind, Rules, Solver};
+use flowsat::{Board, CnfForm, ColorCode, DecodeError, Export, Formula, MatrixKind, Rules, Solver};
 use itertools::{Itertools, iproduct};
-use varisat::{ExtendFormula, Lit};
 
 use crate::boards::{RULE_SETS, board_of, cases, project_file, random_board, read};
+use crate::checkers::{colored_covers, covers, projected_models, text_of};
 use crate::program::{Folder, is_installed};
+
+fn form(change: fn(&mut CnfForm)) -> CnfForm {
+    let mut form = CnfForm::default();
+    change(&mut form);
+    form
+}
 
 fn export(board: &Board, rules: Rules, export: Export) -> String {
     let mut file = Vec::new();
@@ -16,80 +20,47 @@ fn export(board: &Board, rules: Rules, export: Export) -> String {
     String::from_utf8(file).unwrap()
 }
 
-fn numbers(line: &str) -> Vec<isize> {
-    line.split(' ')
-        .map(|word| word.parse().unwrap())
-        .take_while(|&number| number != 0)
-        .collect()
-}
-
-fn clauses(dimacs: &str) -> Vec<Vec<isize>> {
-    dimacs
-        .lines()
-        .filter(|line| !line.starts_with(['c', 'p']))
-        .map(numbers)
-        .collect()
-}
-
-/// The models, projected on the `c p show` line. varisat's parser checks the counts in the header.
-fn projected_models(dimacs: &str) -> impl Iterator<Item = Vec<Lit>> + use<> {
-    assert!(
-        clauses(dimacs)
-            .iter()
-            .all(|clause| clause.iter().map(|literal| literal.abs()).all_unique())
-    );
-    let shown = numbers(
-        dimacs
-            .lines()
-            .find_map(|line| line.strip_prefix("c p show "))
-            .unwrap(),
-    );
-    let mut solver = varisat::Solver::new();
-    solver.add_dimacs_cnf(dimacs.as_bytes()).unwrap();
-    std::iter::from_fn(move || {
-        let model = solver.solve().unwrap().then(|| solver.model().unwrap())?;
-        let projected = model
-            .iter()
-            .filter(|literal| shown.contains(&literal.var().to_dimacs()));
-        solver.add_clause(&projected.map(|&literal| !literal).collect_vec());
-        Some(model)
-    })
-}
-
-fn text_of(model: &[Lit]) -> String {
-    model.iter().map(|literal| literal.to_dimacs()).join(" ")
-}
-
-/// Each exact cover of a DLX1 file, as the lines of its options.
-fn covers(dlx: &str) -> impl Iterator<Item = Vec<String>> + use<> {
-    let mut lines = dlx.lines().filter(|line| !line.starts_with('|'));
-    let header = lines.next().unwrap();
-    let names = header.split(' ').filter(|&name| name != "|").collect_vec();
-    assert!(
-        names.iter().all_unique()
-            && names.iter().all(|name| (1..=8).contains(&name.len()))
-            && dlx.ends_with('\n')
-    );
-    let primary = header.split(" | ").next().unwrap().split(' ').count();
-    let mut solver = dlx_rs::Solver::new_optional(primary, names.len() - primary);
-    for line in lines.chain([""]) {
-        let items = line
-            .split_whitespace()
-            .map(|item| 1 + names.iter().position(|&name| name == item).unwrap());
-        solver.add_option(line.to_owned(), &items.collect_vec());
-    }
-    solver
-}
-
 #[test]
 fn projected_models_and_covers_are_the_recorded_solutions() {
     for (case, (field, rules)) in iproduct!(&cases("counts"), RULE_SETS) {
         let board = board_of(case);
-        assert_eq!(
-            projected_models(&export(&board, rules, Export::Dimacs(CnfForm::default()))).count(),
-            case[field],
+        // Under both rules a tight formula loses nothing.
+        let forms = [
+            form(|_| ()),
+            form(|form| form.unguided = true),
+            form(|form| form.colors = ColorCode::OneHot),
+            form(|form| form.tight = true),
+        ];
+        for form in forms
+            .into_iter()
+            .filter(|form| !form.tight || rules == Rules::FLOW_FREE)
+        {
+            assert_eq!(
+                projected_models(&export(&board, rules, Export::Dimacs(form))).count(),
+                case[field],
+                "{field} {form:?} {case}"
+            );
+        }
+        let solver = Solver::new(rules);
+        let models_of = |cube: &Formula| {
+            let mut file = Vec::new();
+            solver.export_formula(&board, cube, &mut file).unwrap();
+            projected_models(&String::from_utf8(file).unwrap()).count()
+        };
+        let cubes = solver.split(&board, &Formula::default(), 5).unwrap();
+        assert!(
+            cubes.len() <= 5 && cubes.iter().map(models_of).sum::<usize>() == case[field],
             "{field} {case}"
         );
+        let file = export(&board, rules, Export::Dlx2);
+        let tilings = colored_covers(&file);
+        let solutions = tilings.iter().filter_map(|cover| {
+            match solver.decode(&board, Export::Dlx2, cover.join("\n")) {
+                Err(DecodeError::Loop(_)) => None,
+                other => other.unwrap(),
+            }
+        });
+        assert_eq!(solutions.unique().count(), case[field], "{field} {case}");
         if case["any"].as_u64() < Some(50) {
             assert_eq!(
                 covers(&export(&board, rules, Export::Dlx(Some(MatrixKind::Paths)))).count(),
@@ -231,7 +202,7 @@ fn a_bad_model_gets_an_explanation_and_no_drawing() {
         .ends(2)
         .says("other rules");
     folder
-        .pipe("UNSAT", "decode example.txt - --tight")
+        .pipe("UNSAT", "decode example.txt - --tight --covers_board")
         .ends(3)
         .says("Not Decided");
     for reply in ["s UNKNOWN", "c UNKNOWN", "timeout"] {
@@ -372,67 +343,158 @@ fn an_outside_solver_is_checked_and_stopped() {
     );
 }
 
-/// Whether unit propagation derives each clause of `proof` in turn, ending in the empty one.
-fn is_refutation(dimacs: &str, proof: &str) -> bool {
-    let mut known = clauses(dimacs);
-    for lemma in proof
-        .lines()
-        .filter(|line| !line.starts_with('d'))
-        .map(numbers)
-    {
-        let mut assigned: BTreeSet<isize> = lemma.iter().map(|literal| -literal).collect();
-        'propagation: loop {
-            let before = assigned.len();
-            for clause in &known {
-                match clause
-                    .iter()
-                    .filter(|&literal| !assigned.contains(&-literal))
-                    .at_most_one()
-                    .map(Option::<&isize>::copied)
-                    .ok()
-                {
-                    Some(None) => break 'propagation,
-                    unit => assigned.extend(unit.flatten()),
+#[test]
+fn a_model_of_version_1_decodes_with_the_board_and_its_flags() {
+    for name in ["binary.cnf", "one-hot-tight.cnf"] {
+        let (folder, stored) = (Folder::new(), read(&format!("tests/stored/v1-{name}")));
+        let after = |key: &'static str| {
+            stored
+                .lines()
+                .filter_map(move |line| line.strip_prefix(key))
+        };
+        folder.write("board.txt", &after("c board ").join("\n"));
+        let words = after("c rules ")
+            .chain(after("c options "))
+            .flat_map(|line| line.split(' '))
+            .filter(|word| !["none", "binary"].contains(word));
+        let flags = words
+            .map(|word| {
+                if word == "one-hot" {
+                    "--colors one-hot".to_owned()
+                } else {
+                    format!("--{word}")
                 }
-            }
-            if assigned.len() == before {
-                return false;
-            }
-        }
-        if lemma.is_empty() {
-            return true;
-        }
-        known.push(lemma);
+            })
+            .join(" ");
+        let ran = folder.pipe(
+            &read(&format!("tests/stored/v1-{name}.answer")),
+            &format!("decode board.txt - {flags} -f grid"),
+        );
+        assert_eq!(ran.ends(0).out, read("tests/stored/v1-solution.txt"));
+        folder.write("stored.cnf", &stored);
+        let refuted = folder.pipe("UNSAT", &format!("decode stored.cnf - {flags}"));
+        assert!(
+            refuted.status != 2 && !refuted.out.contains("changed"),
+            "{refuted:?}"
+        );
     }
-    false
 }
 
 #[test]
-fn a_checker_accepts_proofs_and_rejects_damaged_ones() {
-    let folder = Folder::new();
-    for (board, flags, needs_lemmas) in [
-        ("A..B\n....\n....\nB..A", "", true),
-        ("A...\n....\n....\n...A", "--covers_board", true),
-        ("ABAB", "", false),
-    ] {
-        folder.write("board.txt", board);
-        folder
-            .run(&format!("board.txt {flags} --proof proof"))
-            .ends(1)
-            .says("No Solutions");
-        let (formula, proof) = (folder.read("proof.cnf"), folder.read("proof"));
-        assert_eq!(
-            formula,
-            folder.run(&format!("export board.txt {flags}")).out
-        );
-        assert!(is_refutation(&formula, &proof), "{board}");
-        let damaged = proof.lines().skip(proof.lines().count() * 3 / 4).join("\n");
-        assert_eq!(is_refutation(&formula, &damaged), !needs_lemmas, "{board}");
+fn a_tight_formula_is_called_complete_just_where_it_is() {
+    let mut random = Rng::with_seed(29);
+    for _ in 0..150 {
+        let board = random_board(&mut random, 5, &["A", "B", "C"]);
+        for (_, rules) in RULE_SETS {
+            let (solver, kind) = (
+                Solver::new(rules),
+                Export::Dimacs(form(|form| form.tight = true)),
+            );
+            let (file, is_complete) = (
+                export(&board, rules, kind),
+                rules != Rules::NUMBERLINK.covering(true),
+            );
+            assert_eq!(
+                [
+                    !file.contains("NOT EXACT"),
+                    solver.decode(&board, kind, "UNSAT").is_ok()
+                ],
+                [is_complete; 2]
+            );
+            assert!(
+                !is_complete
+                    || projected_models(&file).next().is_some()
+                        == solver.solve(&board).unwrap().is_some(),
+                "{file}"
+            );
+        }
     }
-    folder.run("board.txt --proof same -o same.cnf").ends(2);
-    folder
-        .run("example.txt --proof none")
+}
+
+#[test]
+fn every_answer_that_a_solver_printed_is_shown() {
+    let folder = Folder::new();
+    folder.run("export example.txt -o a.cnf").ends(0);
+    let list = projected_models(&folder.read("a.cnf"))
+        .map(|model| format!("s SATISFIABLE\nv {} 0\n", text_of(&model)))
+        .join("");
+    let whole = folder
+        .pipe(&format!("{list}s UNSATISFIABLE"), "decode a.cnf -")
         .ends(0)
-        .says("no proof was written");
-    assert!(!folder.path("none").exists());
+        .out;
+    folder
+        .pipe(&whole, "verify example.txt - --all_solutions --strict")
+        .ends(0);
+    folder
+        .pipe(&list, "decode a.cnf -")
+        .ends(0)
+        .says("Found 6 Solution(s) (partial list");
+    folder
+        .pipe(&list, "decode a.cnf - -f json")
+        .ends(0)
+        .says(r#""status":"solved","count":6,"partial":true"#);
+    folder.run("export example.txt -o a.dlx2").ends(0);
+    let file = folder.read("a.dlx2");
+    let covers = colored_covers(&file);
+    let printed = covers
+        .iter()
+        .enumerate()
+        .map(|(index, cover)| format!("{}:\n {} (1 of 1)\n", index + 1, cover.join(" (1 of 2)\n ")))
+        .join("");
+    folder
+        .pipe(&printed, "decode a.dlx2 -")
+        .ends(0)
+        .says("Found 6 Solution(s)");
+    folder
+        .pipe("", "decode a.dlx2 -")
+        .ends(2)
+        .says("m1 and 2>&1");
+}
+
+#[test]
+fn what_knuths_programs_cannot_take_is_not_written() {
+    let folder = Folder::new();
+    for (side, kind, limit) in [
+        (71, "dlx2", "5041 options in a cover, and DLX2 takes 5000"),
+        (101, "dlx", "10201 options in a cover, and DLX1 takes 10000"),
+    ] {
+        folder.write("open.txt", &crate::boards::open_board(side));
+        assert_eq!(
+            folder
+                .run(&format!("export open.txt --to {kind}"))
+                .ends(3)
+                .says(limit)
+                .out,
+            ""
+        );
+    }
+    // More colours than there are characters for them.
+    folder.write(
+        "many.txt",
+        &(10..80)
+            .map(|label| format!("{label} . {label}\n"))
+            .join(""),
+    );
+    let file = folder
+        .run("export many.txt --to dlx2 --covers_board")
+        .ends(0)
+        .out;
+    assert_eq!(colored_covers(&file).len(), 1);
+}
+
+#[test]
+fn comments_are_short_and_the_map_names_each_edge() {
+    let folder = Folder::new();
+    folder.write("wide.txt", &format!("10{} 11 11 10", " .".repeat(2000)));
+    folder.run("export wide.txt --map -o wide.cnf").ends(0);
+    let file = folder.read("wide.cnf");
+    assert!(
+        file.lines().all(|line| line.len() < 1000)
+            && file.contains("\nc t pmc\np cnf ")
+            && file.contains("\nc edge 2003 [0,2002] [0,2003]\n")
+    );
+    folder
+        .pipe("UNSAT", "decode wide.cnf - -f grid")
+        .ends(1)
+        .says(&folder.read("wide.txt"));
 }

@@ -11,6 +11,10 @@ mod released;
 #[cfg(all(feature = "cli", unix))]
 mod assignments;
 #[cfg(feature = "cli")]
+mod batches;
+#[cfg(feature = "cli")]
+mod checkers;
+#[cfg(feature = "cli")]
 mod checking;
 #[cfg(all(feature = "cli", unix))]
 mod documents;
@@ -22,6 +26,8 @@ mod grading;
 mod limits;
 #[cfg(feature = "cli")]
 mod program;
+#[cfg(feature = "cli")]
+mod proving;
 #[cfg(feature = "cli")]
 mod setting;
 #[cfg(feature = "cli")]

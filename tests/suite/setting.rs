@@ -156,3 +156,41 @@ fn an_impossible_request_ends_with_a_reason() {
         .ends(3)
         .says("no such puzzle turned up");
 }
+
+#[test]
+fn boards_with_no_solution_or_several_are_proved_so_and_not_cheaply() {
+    let folder = Folder::new();
+    for rules in [
+        "",
+        "--covers_board",
+        "--no_zigzag",
+        "--covers_board --no_zigzag",
+    ] {
+        let counts = |solutions: &str| {
+            folder
+                .run(&format!(
+                    "generate --size 7x7 --count 4 --solutions {solutions} {rules} -o made.txt"
+                ))
+                .ends(0);
+            folder
+                .run(&format!("count made.txt {rules}"))
+                .out
+                .lines()
+                .map(|count| count.parse().unwrap())
+                .collect::<Vec<u64>>()
+        };
+        assert_eq!(
+            counts("several").iter().filter(|&&count| count > 1).count(),
+            4,
+            "{rules}"
+        );
+        assert_eq!(counts("none"), [0; 4], "{rules}");
+        let stats = folder.run(&format!("made.txt {rules} --stats")).ends(1).err;
+        assert!(
+            ["parity", "cross", "cut-off", "bottleneck", "unusable"]
+                .iter()
+                .all(|argument| !stats.contains(argument)),
+            "{rules}: {stats}"
+        );
+    }
+}

@@ -1,6 +1,7 @@
 //! The options that several commands share, and how their values are read.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -47,6 +48,9 @@ pub(crate) struct Shared {
     /// Threads [default: all cores]
     #[arg(long, short, value_name = "N", global = true, help_heading = "Running")]
     jobs: Option<NonZeroUsize>,
+    /// Do only share I of N of the puzzles, from 1; they keep their numbers
+    #[arg(long, value_name = "I/N", value_parser = shard, global = true, help_heading = "Running")]
+    shard: Option<(usize, usize)>,
     /// Seed for whatever is random [default: 0]
     #[arg(long, value_name = "N", global = true, help_heading = "Running")]
     seed: Option<u64>,
@@ -79,6 +83,28 @@ impl Shared {
         self.untimed().budget().threads(wanted.min(MOST_JOBS))
     }
 
+    /// This run's part of `count` things. Each share is a run of them, so that the outputs can be joined in order.
+    pub fn share(&self, count: usize) -> Range<usize> {
+        let (number, shares) = self.shard.unwrap_or((1, 1));
+        let bound =
+            |number: usize| (number as u128 * count as u128).div_ceil(shares as u128) as usize;
+        bound(number - 1)..bound(number)
+    }
+
+    pub fn is_sharded(&self) -> bool {
+        self.shard.is_some()
+    }
+
+    pub fn refuse_a_shard(&self, command: &str) -> Result<(), Failure> {
+        if self.is_sharded() {
+            Err(Failure::usage(format!(
+                "{command} takes no batch, so --shard does not go with it"
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(0)
     }
@@ -96,7 +122,7 @@ impl Shared {
         let solver = self
             .untimed()
             .seed(self.seed())
-            .threads(self.jobs() / puzzles.max(1));
+            .threads(self.jobs() / self.share(puzzles).len().max(1));
         let solver = std::env::current_exe()
             .into_iter()
             .fold(solver, Solver::helper);
@@ -194,7 +220,7 @@ pub(crate) struct Look {
     /// art (default), grid, json, box, svg or png
     #[arg(long, short, hide_possible_values = true)]
     pub format: Option<Format>,
-    /// Write to a file, in the format of its extension; {} in it numbers pictures
+    /// Write to a file, in the format of its extension; {} in it makes a file for each puzzle or picture
     #[arg(long, short, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// Colour art and box: auto (on a terminal), always or never
@@ -222,11 +248,14 @@ pub(crate) struct Reduction {
     /// DIMACS: leave out the clauses against detached loops
     #[arg(long = "allow_loops", alias = "allow-loops")]
     pub allow_loops: bool,
-    /// DIMACS: forbid U-turns; much faster, but it can lose solutions
+    /// DIMACS: forbid U-turns, which can lose solutions
     #[arg(long)]
     pub tight: bool,
+    /// DIMACS: leave out the clauses that lead a solver to a tight solution first
+    #[arg(long, conflicts_with = "tight")]
+    pub unguided: bool,
     /// DLX: what an option is [default: by size]
-    #[arg(long, value_name = "KIND", conflicts_with_all = ["colors", "allow_loops", "tight"])]
+    #[arg(long, value_name = "KIND", conflicts_with_all = ["colors", "allow_loops", "tight", "unguided"])]
     pub matrix: Option<MatrixKind>,
 }
 
@@ -236,7 +265,10 @@ pub(crate) enum Target {
     #[value(alias = "cnf")]
     Dimacs,
     /// Exact cover in Knuth's DLX1 format
+    #[value(alias = "dlx1")]
     Dlx,
+    /// The tile matrix with coloured items, in Knuth's DLX2 format
+    Dlx2,
 }
 
 impl Reduction {
@@ -247,15 +279,31 @@ impl Reduction {
             self.allow_loops,
             self.tight,
         );
+        form.unguided = self.unguided;
         match (self.to, self.matrix) {
             (Some(Target::Dimacs), Some(_)) => Err(Failure::usage("--matrix goes with --to dlx")),
-            (Some(Target::Dlx), _) if form != CnfForm::default() => Err(Failure::usage(
-                "--colors, --allow_loops and --tight go with --to dimacs",
+            (Some(Target::Dlx | Target::Dlx2), _) if form != CnfForm::default() => {
+                Err(Failure::usage(
+                    "--colors, --allow_loops, --tight and --unguided go with --to dimacs",
+                ))
+            }
+            (Some(Target::Dlx2), Some(MatrixKind::Paths)) => Err(Failure::usage(
+                "paths need no coloured items; use --to dlx, which DLX2 reads too",
             )),
+            (Some(Target::Dlx2), _) => Ok(Export::Dlx2),
             (Some(Target::Dlx), _) | (None, Some(_)) => Ok(Export::Dlx(self.matrix)),
             _ => Ok(Export::Dimacs(form)),
         }
     }
+}
+
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(number, shares)| number.parse().ok().zip(shares.parse().ok()));
+    numbers
+        .filter(|(number, shares)| (1..=*shares).contains(number))
+        .ok_or_else(|| "expected I/N with I from 1 to N, as in 2/8".to_owned())
 }
 
 pub(crate) fn seconds(text: &str) -> Result<Duration, String> {

@@ -58,8 +58,8 @@ pub(crate) fn cell_count(board: &Board) -> usize {
     board.width() as usize * board.height() as usize
 }
 
-/// Takes each picture, in order.
-pub(crate) type Gallery<'a> = dyn FnMut(Picture) -> Result<(), Failure> + Send + 'a;
+/// Takes each picture, in order, with the index of its puzzle.
+pub(crate) type Gallery<'a> = dyn FnMut(usize, Picture) -> Result<(), Failure> + Send + 'a;
 
 struct Stream<'a> {
     destination: &'a mut Destination,
@@ -68,8 +68,8 @@ struct Stream<'a> {
     has_written: bool,
     /// The puzzle whose turn it is.
     head: usize,
-    /// The output of later puzzles, and whether each is finished.
-    held: BTreeMap<usize, (Vec<Item>, bool)>,
+    /// The output of later puzzles, and the status of each that is finished.
+    held: BTreeMap<usize, (Vec<Item>, Option<Status>)>,
     held_bytes: usize,
     meter: Meter,
     status: Status,
@@ -91,7 +91,7 @@ impl Stream<'_> {
                 self.meter.suspend(|| note(&line));
             }
             Item::Picture(picture) if self.failure.is_none() => {
-                self.failure = (self.gallery)(picture).err()
+                self.failure = (self.gallery)(self.head, picture).err()
             }
             Item::Picture(..) => {}
         }
@@ -115,14 +115,27 @@ impl Stream<'_> {
     }
 
     /// Gives the turn to the next unfinished puzzle.
-    fn advance(&mut self) {
-        self.head += 1;
-        while let Some((items, is_finished)) = self.held.remove(&self.head) {
+    fn advance(&mut self, status: Status) {
+        self.finish_head(status);
+        while let Some((items, status)) = self.held.remove(&self.head) {
             for item in items {
                 self.held_bytes -= item.size();
                 self.emit(item);
             }
-            self.head += usize::from(is_finished);
+            status
+                .into_iter()
+                .for_each(|status| self.finish_head(status));
+        }
+    }
+
+    fn finish_head(&mut self, status: Status) {
+        self.head += 1;
+        if matches!(self.destination, Destination::Numbered(_)) {
+            self.flush();
+        }
+        if let (Destination::Numbered(files), None) = (&mut *self.destination, &self.failure) {
+            (self.failure, self.has_written) = (files.finish(status).err(), false);
+            files.start(self.head);
         }
     }
 }
@@ -150,6 +163,7 @@ pub(crate) struct Page<'a, 'b> {
     batch: &'a Batch<'b>,
     pub index: usize,
     has_output: AtomicBool,
+    status: Status,
 }
 
 impl Page<'_, '_> {
@@ -233,9 +247,9 @@ impl Drop for Page<'_, '_> {
     fn drop(&mut self) {
         let mut stream = self.batch.lock();
         if stream.head == self.index {
-            stream.advance();
+            stream.advance(self.status);
         } else {
-            stream.held.entry(self.index).or_default().1 = true;
+            stream.held.entry(self.index).or_default().1 = Some(self.status);
         }
         if self.batch.waiting.load(Relaxed) > 0 {
             self.batch.changed.notify_all();
@@ -243,10 +257,11 @@ impl Drop for Page<'_, '_> {
     }
 }
 
-/// How many puzzles there are, how many threads work on them, and in how much memory.
+/// Which puzzles this run takes, how many threads work on them, and in how much memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Size {
-    puzzles: usize,
+    first: usize,
+    end: usize,
     jobs: usize,
     memory: u64,
 }
@@ -254,14 +269,25 @@ pub(crate) struct Size {
 impl Size {
     pub fn side_by_side(puzzles: usize, options: &Shared) -> Self {
         Self {
-            jobs: options.jobs().min(puzzles),
+            jobs: options.jobs().min(options.share(puzzles).len()),
             ..Self::one_by_one(puzzles, options)
         }
     }
 
     pub fn one_by_one(puzzles: usize, options: &Shared) -> Self {
+        let share = options.share(puzzles);
         Self {
-            puzzles,
+            first: share.start,
+            end: share.end,
+            ..Self::single(options)
+        }
+    }
+
+    /// One piece of work, whatever the share.
+    pub fn single(options: &Shared) -> Self {
+        Self {
+            first: 0,
+            end: 1,
             jobs: 1,
             memory: options.shared_step(None).memory(),
         }
@@ -272,7 +298,8 @@ impl Size {
 /// A job's failure is reported, and does not stop the others.
 pub(crate) fn run<'a>(
     Size {
-        puzzles: count,
+        first,
+        end,
         jobs,
         memory,
     }: Size,
@@ -280,13 +307,17 @@ pub(crate) fn run<'a>(
     gallery: &'a mut Gallery<'a>,
     job: impl Fn(&Page) -> Done + Sync,
 ) -> Done {
+    if let Destination::Numbered(files) = destination {
+        files.start(first);
+    }
+    let count = end - first;
     let (buffer, held) = (Vec::with_capacity(2 * BLOCK), BTreeMap::new());
     let stream = Stream {
         destination,
         gallery,
         buffer,
         has_written: false,
-        head: 0,
+        head: first,
         held,
         held_bytes: 0,
         meter: Meter::new(count),
@@ -302,21 +333,23 @@ pub(crate) fn run<'a>(
         floor: (jobs > 1).then(RwLock::default),
         wanting_the_floor: AtomicUsize::new(0),
     };
-    let next = AtomicUsize::new(0);
+    let next = AtomicUsize::new(first);
     let work = || {
         let mut worst = Status::Yes;
         while let Some(index) = Some(next.fetch_add(1, Relaxed))
-            .filter(|&index| index < count && !batch.is_broken.load(Relaxed))
+            .filter(|&index| index < end && !batch.is_broken.load(Relaxed))
         {
-            let page = Page {
+            let mut page = Page {
+                status: Status::BadInput,
                 batch: &batch,
                 index,
                 has_output: AtomicBool::new(false),
             };
-            worst = worst.max(job(&page).unwrap_or_else(|failure| {
+            page.status = job(&page).unwrap_or_else(|failure| {
                 page.push(Item::Note(format!("flowsat: {}", failure.message)));
                 failure.status
-            }));
+            });
+            worst = worst.max(page.status);
         }
         let mut stream = batch.lock();
         stream.status = stream.status.max(worst);
@@ -331,7 +364,7 @@ pub(crate) fn run<'a>(
                 stream.flush();
                 stream
                     .meter
-                    .update(next.load(Relaxed).saturating_sub(jobs).min(count));
+                    .update(next.load(Relaxed).saturating_sub(first + jobs).min(count));
             }
         });
         thread::scope(|workers| {
@@ -347,5 +380,5 @@ pub(crate) fn run<'a>(
 
 /// Runs a batch that makes no pictures, on standard output.
 pub(crate) fn run_plain(size: Size, job: impl Fn(&Page) -> Done + Sync) -> Done {
-    run(size, &mut Destination::Stdout, &mut |_| Ok(()), job)
+    run(size, &mut Destination::Stdout, &mut |_, _| Ok(()), job)
 }

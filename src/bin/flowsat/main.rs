@@ -10,6 +10,7 @@ mod input;
 mod output;
 mod printer;
 mod progress;
+mod proof;
 mod status;
 mod suite_file;
 mod table;

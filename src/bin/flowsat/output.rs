@@ -5,13 +5,68 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::exit::{clear_up_on_signals, leave_quietly, unfinished_files};
-use crate::status::Failure;
+use crate::status::{Failure, Status};
 
 pub(crate) enum Destination {
     Stdout,
     Staged(Staged),
     /// A device or a pipe, which must not be replaced.
     Direct(File),
+    Numbered(Numbered),
+}
+
+/// A file for each puzzle of a batch.
+pub(crate) struct Numbered {
+    pattern: PathBuf,
+    /// The files that must not be written over.
+    inputs: Vec<PathBuf>,
+    /// The puzzle whose turn it is, from 0, and its file once it has written anything.
+    puzzle: usize,
+    file: Option<Box<Destination>>,
+}
+
+impl Numbered {
+    fn file(&mut self) -> Result<&mut Destination, Failure> {
+        let file = self.file.take().map_or_else(
+            || {
+                Destination::open_for(&numbered(&self.pattern, self.puzzle + 1), &self.inputs)
+                    .map(Box::new)
+            },
+            Ok,
+        )?;
+        Ok(self.file.insert(file))
+    }
+
+    pub fn start(&mut self, puzzle: usize) {
+        self.puzzle = puzzle;
+    }
+
+    /// Keeps the puzzle's file if it has a verdict. One that says Not Decided replaces nothing.
+    pub fn finish(&mut self, status: Status) -> Result<(), Failure> {
+        match self.file.take() {
+            Some(file)
+                if status <= Status::No
+                    || (status == Status::Undecided && !file.replaces_a_file()) =>
+            {
+                return file.commit();
+            }
+            Some(file) => file.abandon(),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn is_pattern(path: &Path) -> bool {
+    path.to_str().is_some_and(|path| path.contains("{}"))
+}
+
+/// The path with `number` in place of each `{}`.
+pub(crate) fn numbered(path: &Path, number: impl ToString) -> PathBuf {
+    path.to_str().map_or_else(
+        || path.to_owned(),
+        |path| path.replace("{}", &number.to_string()).into(),
+    )
 }
 
 /// A file that is written beside its place, and moved there at the end.
@@ -48,6 +103,25 @@ impl Destination {
             )));
         }
         Self::open_file(path).map_err(|error| cannot_write(path, &error))
+    }
+
+    /// As `open`, refusing to write over one of `inputs`.
+    pub fn open_for(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        protect_inputs(Some(path), inputs).and_then(|()| Self::open(Some(path)))
+    }
+
+    /// As `open_for`, for the text of a batch. With `{}` in the path, each puzzle has its own file.
+    pub fn open_for_batch(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        match path {
+            Some(path) if is_pattern(path) => Ok(Self::Numbered(Numbered {
+                pattern: path.to_owned(),
+                inputs: inputs.to_vec(),
+                puzzle: 0,
+                file: None,
+            })),
+            Some(path) => Self::open_for(path, inputs),
+            None => Ok(Self::Stdout),
+        }
     }
 
     fn open_file(path: &Path) -> io::Result<Self> {
@@ -129,6 +203,10 @@ impl Write for Destination {
         let written = match self {
             Self::Stdout => io::stdout().write(bytes),
             Self::Staged(Staged { file, .. }) | Self::Direct(file) => file.write(bytes),
+            Self::Numbered(files) => files
+                .file()
+                .map_err(|failure| io::Error::other(failure.message))?
+                .write(bytes),
         };
         written.inspect_err(leave_if_unread)
     }

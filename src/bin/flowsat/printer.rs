@@ -15,7 +15,7 @@ use crate::batch::cell_count;
 use crate::batch::{Item, Page, Picture, Size};
 use crate::input::Puzzles;
 use crate::output::Destination;
-use crate::output::{note, protect_inputs};
+use crate::output::{is_pattern, note, numbered, protect_inputs};
 use crate::status::{Done, Failure, Status};
 use crate::terminal::wants_color;
 
@@ -163,14 +163,14 @@ impl Look {
             format,
             started,
         ) = (*work, self.format(), Instant::now());
-        protect_inputs(self.output.as_deref(), work.inputs)?;
         let pattern = self
             .output
             .as_deref()
-            .and_then(Path::to_str)
-            .filter(|path| format.is_picture() && path.contains("{}"));
-        let mut destination =
-            Destination::open(self.output.as_deref().filter(|_| pattern.is_none()))?;
+            .filter(|path| format.is_picture() && is_pattern(path));
+        let mut destination = Destination::open_for_batch(
+            self.output.as_deref().filter(|_| pattern.is_none()),
+            work.inputs,
+        )?;
         if format == Format::Png && pattern.is_none() && destination.is_terminal() {
             return Err(Failure::usage(
                 "a PNG would garble the terminal; add -o board.png",
@@ -180,11 +180,16 @@ impl Look {
             format,
             ansi: wants_color(self.color, &destination),
             has_numbered_files: pattern.is_some(),
-            has_content: AtomicBool::new(false),
+            // A share with no puzzles has an empty file, so that all shares can be joined.
+            has_content: AtomicBool::new(
+                shared.share(puzzles.len()).is_empty() && !format.is_picture(),
+            ),
             undecided: std::sync::OnceLock::new(),
         };
         let mut pictures = Pictures {
             pattern,
+            inputs: work.inputs,
+            latest: shared.is_sharded().then_some((0, 0)),
             count: 0,
             cells: 0,
             sheet: Vec::new(),
@@ -193,7 +198,7 @@ impl Look {
         let status = batch::run(
             size,
             &mut destination,
-            &mut |picture| pictures.add(picture),
+            &mut |puzzle, picture| pictures.add(puzzle, picture),
             |page| {
                 let attempt = || {
                     let budget = &work.solver.budget();
@@ -245,20 +250,36 @@ impl Look {
 
 /// The pictures of a run: numbered files, or one contact sheet.
 struct Pictures<'a> {
-    pattern: Option<&'a str>,
+    pattern: Option<&'a Path>,
+    inputs: &'a [PathBuf],
+    /// In a share of a batch, which cannot count all pictures: the number of the latest puzzle, and of its pictures.
+    latest: Option<(usize, usize)>,
     count: usize,
     cells: usize,
     sheet: Vec<(Board, Option<Solution>)>,
 }
 
 impl Pictures<'_> {
-    fn add(&mut self, picture: Picture) -> Result<(), Failure> {
+    fn number(&mut self, puzzle: usize) -> String {
+        let Some((latest, count)) = &mut self.latest else {
+            return self.count.to_string();
+        };
+        (*latest, *count) = (puzzle, if *latest == puzzle { *count + 1 } else { 1 });
+        if *count == 1 {
+            puzzle.to_string()
+        } else {
+            format!("{puzzle}-{count}")
+        }
+    }
+
+    fn add(&mut self, puzzle: usize, picture: Picture) -> Result<(), Failure> {
         self.count += 1;
         match picture {
             Picture::Drawn(bytes) => {
                 let path = self
                     .pattern
-                    .map(|pattern| PathBuf::from(pattern.replace("{}", &self.count.to_string())));
+                    .map(|pattern| numbered(pattern, self.number(puzzle + 1)));
+                protect_inputs(path.as_deref(), self.inputs)?;
                 Destination::write_whole(path.as_deref(), &bytes)
             }
             Picture::Undrawn(board, solution) => {

@@ -106,6 +106,15 @@ pub(crate) mod learning {
     pub const CONFLICTS_PER_GLUE: i64 = 200;
 }
 
+/// For splitting a problem into cubes.
+pub(crate) mod splitting {
+    /// The clauses that are learnt in the trial of the whole formula, and of each cube. More finds the hard part of the board more surely.
+    pub const FIRST_TRIAL: usize = 40_000;
+    pub const TRIAL: usize = 3000;
+    /// How many of the edges with most conflicts are looked ahead from.
+    pub const CANDIDATES: usize = 8;
+}
+
 /// For negotiated routing.
 pub(crate) mod routing {
     /// How a negotiation hardens. A faster one ends sooner, and more often in a deadlock.

@@ -60,11 +60,11 @@ fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) ->
 pub(crate) fn build_matrix(query: &Query) -> Result<Matrix, Halt> {
     match query.settings.matrix {
         Some(MatrixKind::Paths) => of_paths(query, usize::MAX),
-        Some(MatrixKind::Tiles) => of_tiles(query),
-        None if query.problem.graph.place_bound() > 64 => of_tiles(query),
+        Some(MatrixKind::Tiles) => tile_matrix(query, false),
+        None if query.problem.graph.place_bound() > 64 => tile_matrix(query, false),
         None => of_paths(query, FEW_ENTRIES).or_else(|halt| {
             if let Halt::Enough = halt {
-                of_tiles(query)
+                tile_matrix(query, false)
             } else {
                 Err(halt)
             }
@@ -100,11 +100,12 @@ fn of_paths(query: &Query, most: usize) -> Result<Matrix, Halt> {
     Ok(builder.matrix)
 }
 
-fn of_tiles(query: &Query) -> Result<Matrix, Halt> {
+/// With `has_shades`, it has DLX2's coloured items, and is only for export.
+pub(crate) fn tile_matrix(query: &Query, has_shades: bool) -> Result<Matrix, Halt> {
     query
         .budget
         .reserve(query.problem.graph.edge_bound() * size_of::<usize>())?;
-    let mut builder = TileMatrix::new(query.problem);
+    let mut builder = TileMatrix::new(query.problem, has_shades);
     for (rank, place) in query.problem.graph.places().enumerate() {
         require_room(query, &builder.matrix)?;
         query.budget.check()?;

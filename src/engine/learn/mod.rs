@@ -18,6 +18,7 @@
 mod activity;
 mod analysis;
 mod clauses;
+mod look_ahead;
 mod strands;
 mod trail;
 
@@ -31,8 +32,8 @@ use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::learning;
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
 use crate::graph::{Edge, EdgeSet, Graph, Place, Problem, Strictness};
+use crate::reduce::CnfForm;
 use crate::reduce::cnf::{Encoder, Lit};
-use crate::reduce::{CnfForm, ColorCode};
 
 const BYTES_PER_CLAUSE: usize = 60;
 
@@ -70,7 +71,7 @@ impl<'a> Learner<'a> {
         let form = CnfForm {
             allow_loops: true,
             tight,
-            colors: ColorCode::Binary,
+            ..CnfForm::default()
         };
         let encoder = Encoder::new(
             problem.with_rules(problem.rules.without_zigzags(false)),
@@ -274,12 +275,12 @@ impl Resumable for Learner<'_> {
             });
         };
         self.backtrack(0);
-        // No solution holds the paths of another, so this excludes this one and nothing else.
         self.add_clause(
             &mut self
-                .graph
-                .route_edges(&routes)
-                .map(|edge| (!self.encoder.edge(edge)).into())
+                .encoder
+                .other_than(&routes)
+                .into_iter()
+                .map(Literal::from)
                 .collect(),
         );
         Ok(Step::Found(routes))

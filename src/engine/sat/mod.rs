@@ -16,6 +16,7 @@ use crate::reduce::cnf::{Encoder, Lit, Values};
 
 use backend::Backend;
 pub(crate) use in_varisat::prove;
+pub(crate) use outside::prove_outside;
 
 /// What a clause costs while it is both in the list and in a solver.
 const BYTES_PER_CLAUSE: usize = 110;
@@ -104,12 +105,7 @@ impl<'a> Formula<'a> {
     fn harvest(&mut self, edges: EdgeSet) -> Option<Routes> {
         let Problem { graph, rules, .. } = self.problem;
         let routes = edges.routes(graph);
-        // No solution holds the paths of another, so this excludes these paths and nothing else.
-        let blocking = graph
-            .route_edges(&routes)
-            .map(|edge| !self.encoder.edge(edge))
-            .collect_vec();
-        self.add(&blocking);
+        self.add(&self.encoder.other_than(&routes));
         let mut loops = edges.loops(graph, &routes);
         loops.retain(|cycle| cycle.iter().any(|&place| self.problem.must_use(place)));
         if loops.is_empty() {

@@ -1,5 +1,6 @@
 //! Another program as the solver. It is run afresh on the whole formula for each question.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -10,8 +11,124 @@ use crate::external::{MAX_OUTPUT, Program, Scratch};
 use crate::reduce::cnf::write_clause;
 use crate::reduce::cnf::{Clauses, Lit, Reply, ReplyError};
 
-/// Stands for the file to which a solver such as MiniSat writes its model.
+/// Stand for the files to which a solver such as MiniSat writes its model, and to which one writes a proof.
 const RESULT: &str = "{out}";
+const PROOF: &str = "{proof}";
+
+type FormulaWriter<'a> = dyn Fn(&mut dyn Write) -> io::Result<()> + 'a;
+
+fn is_named(program: &Program, names: [&str; 2]) -> bool {
+    Path::new(&program.name)
+        .file_stem()
+        .is_some_and(|stem| names.iter().any(|name| stem == *name))
+}
+
+/// The command with the arguments that it needs, if the user left them out.
+fn completed(mut program: Program) -> Program {
+    if !program.mentions("{}") {
+        program.arguments.push("{}".into());
+    }
+    if is_named(&program, ["minisat", "glucose"]) && !program.mentions(RESULT) {
+        program.arguments.push(RESULT.into());
+    }
+    program
+}
+
+fn unavailable(program: &Program, error: io::Error) -> Halt {
+    match error.downcast::<Undecided>() {
+        Ok(limit) => limit.into(),
+        Err(error) => Halt::Unavailable(format!(
+            "cannot run the solver {}: {error}",
+            program.name.display()
+        )),
+    }
+}
+
+/// The reply, and the folder that holds any proof.
+fn ask(
+    program: &Program,
+    write_formula: &FormulaWriter,
+    budget: &Budget,
+) -> Result<(Reply, Scratch), Halt> {
+    let start = || {
+        let folder = Scratch::new()?;
+        let formula = folder.path("formula.cnf");
+        let mut file = BufWriter::with_capacity(1 << 16, budget.guard(File::create(&formula)?));
+        write_formula(&mut file).and_then(|()| file.flush())?;
+        let running = program
+            .replacing(RESULT, &folder.path("result"))
+            .replacing(PROOF, &folder.path("proof"))
+            .start_on(&formula)?;
+        Ok((folder, running))
+    };
+    let (folder, running) = start().map_err(|error| unavailable(program, error))?;
+    let (finished, result, name) = (
+        running.finish(budget)?,
+        folder.path("result"),
+        program.name.display(),
+    );
+    let gave_up = |why: String| {
+        Undecided::GaveUp(format!(
+            "the solver {name} gave no answer ({why}{})",
+            finished.ending()
+        ))
+    };
+    let size = std::fs::metadata(&result)
+        .ok()
+        .map(|data| data.len())
+        .filter(|&size| size <= MAX_OUTPUT as u64);
+    budget.reserve(size.unwrap_or(0) as usize)?;
+    let written = size.and_then(|_| std::fs::read(&result).ok());
+    let reply = Reply::parse(
+        &String::from_utf8_lossy(written.as_ref().unwrap_or(&finished.output)),
+        budget,
+    );
+
+    // 10 means satisfiable, 20 unsatisfiable, and clasp's 30 satisfiable with the search exhausted.
+    match (reply, finished.code()) {
+        (Ok(reply @ Reply::Models { .. }), Some(0 | 10 | 20 | 30))
+        | (Ok(reply @ Reply::Unsatisfiable), Some(0 | 20)) => Ok((reply, folder)),
+        (Err(ReplyError::Limit(limit)), _) => Err(limit.into()),
+        (Err(error), Some(0 | 10 | 20 | 30)) => Err(gave_up(format!("{error}; ")).into()),
+        _ => Err(gave_up(String::new()).into()),
+    }
+}
+
+/// Copies the program's refutation of the formula to `proof`, unchecked, and returns whether there is one.
+pub(crate) fn prove_outside(
+    program: &Program,
+    write_formula: &FormulaWriter,
+    budget: &Budget,
+    proof: &mut dyn Write,
+) -> Result<bool, Halt> {
+    let mut program = completed(program.clone());
+    // Most solvers take a proof's file where MiniSat takes its result's.
+    if !program.mentions(PROOF) && !program.mentions(RESULT) {
+        if is_named(&program, ["cadical", "kissat"]) && !program.mentions("binary") {
+            program.arguments.insert(0, "--no-binary".into());
+        }
+        program.arguments.push(PROOF.into());
+    }
+    let no_proof = || {
+        Halt::Unavailable(format!(
+            "the solver {} wrote none; if it can, put {PROOF} where its command takes the proof's file",
+            program.name.display()
+        ))
+    };
+    if !program.mentions(PROOF) {
+        return Err(no_proof());
+    }
+    let (Reply::Unsatisfiable, folder) = ask(&program, write_formula, budget)? else {
+        return Ok(false);
+    };
+    let mut file = File::open(folder.path("proof")).map_err(|_| no_proof())?;
+    match io::copy(&mut file, &mut budget.guard(proof))
+        .map_err(|error| unavailable(&program, error))?
+    {
+        0 => Err(no_proof()),
+        _ => Ok(true),
+    }
+}
 
 pub(super) struct Outside {
     program: Program,
@@ -20,70 +137,19 @@ pub(super) struct Outside {
 }
 
 impl Outside {
-    pub fn new(mut program: Program) -> Self {
-        if !program.mentions("{}") {
-            program.arguments.push("{}".into());
-        }
-        let name = Path::new(&program.name).file_stem().unwrap_or_default();
-        if (name == "minisat" || name == "glucose") && !program.mentions(RESULT) {
-            program.arguments.push(RESULT.into());
-        }
+    pub fn new(program: Program) -> Self {
         Self {
-            program,
+            program: completed(program),
             clauses: Clauses::default(),
             variables: 0,
         }
     }
 
-    fn write_formula(&self, path: &Path, budget: &Budget) -> io::Result<()> {
-        let mut file =
-            BufWriter::with_capacity(1 << 16, budget.guard(std::fs::File::create(path)?));
-        writeln!(file, "p cnf {} {}", self.variables, self.clauses.len())?;
+    fn write_formula(&self, mut out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "p cnf {} {}", self.variables, self.clauses.len())?;
         self.clauses
             .iter()
-            .try_for_each(|clause| write_clause(&mut file, clause))?;
-        file.flush()
-    }
-
-    fn ask(&self, budget: &Budget) -> Result<Reply, Halt> {
-        let name = self.program.name.display();
-        let unavailable = |error: io::Error| match error.downcast::<Undecided>() {
-            Ok(limit) => limit.into(),
-            Err(error) => Halt::Unavailable(format!("cannot run the solver {name}: {error}")),
-        };
-        let folder = Scratch::new().map_err(unavailable)?;
-        let (formula, result) = (folder.path("formula.cnf"), folder.path("result"));
-        self.write_formula(&formula, budget).map_err(unavailable)?;
-        let running = self
-            .program
-            .replacing(RESULT, &result)
-            .start_on(&formula)
-            .map_err(unavailable)?;
-        let finished = running.finish(budget)?;
-        let gave_up = |why: String| {
-            Undecided::GaveUp(format!(
-                "the solver {name} gave no answer ({why}{})",
-                finished.ending()
-            ))
-        };
-        let size = std::fs::metadata(&result)
-            .ok()
-            .map(|data| data.len())
-            .filter(|&size| size <= MAX_OUTPUT as u64);
-        budget.reserve(size.unwrap_or(0) as usize)?;
-        let written = size.and_then(|_| std::fs::read(&result).ok());
-        let reply = Reply::parse(
-            &String::from_utf8_lossy(written.as_ref().unwrap_or(&finished.output)),
-            budget,
-        );
-        // 10 means satisfiable, 20 unsatisfiable, and clasp's 30 satisfiable with the search exhausted.
-        match (reply, finished.code()) {
-            (Ok(model @ Reply::Model(_)), Some(0 | 10 | 20 | 30)) => Ok(model),
-            (Ok(Reply::Unsatisfiable), Some(0 | 20)) => Ok(Reply::Unsatisfiable),
-            (Err(ReplyError::Limit(limit)), _) => Err(limit.into()),
-            (Err(error), Some(0 | 10 | 20 | 30)) => Err(gave_up(format!("{error}; ")).into()),
-            _ => Err(gave_up(String::new()).into()),
-        }
+            .try_for_each(|clause| write_clause(&mut out, clause))
     }
 }
 
@@ -97,11 +163,13 @@ impl Backend for Outside {
     }
 
     fn solve(&mut self, budget: &Budget) -> Result<Option<Model>, Halt> {
-        let Reply::Model(literals) = self.ask(budget)? else {
+        let (Reply::Models { models, .. }, _) =
+            ask(&self.program, &|out| self.write_formula(out), budget)?
+        else {
             return Ok(None);
         };
         let mut values = vec![false; self.variables + 1];
-        for literal in literals
+        for literal in models[0]
             .iter()
             .filter(|literal| literal.variable() <= self.variables)
         {

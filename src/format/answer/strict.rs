@@ -176,7 +176,7 @@ impl Verbatim {
         let mut first = None;
         for &format in &self.formats {
             let printout = Printout::new(board, question, answers, (format, self.puzzle), budget)?;
-            let lead = if self.puzzle > 1 { printout.gap() } else { "" };
+            let lead = if self.line > 1 { printout.gap() } else { "" };
             let Some((line, why)) = printout.difference(&self.text, lead) else {
                 return Ok(None);
             };

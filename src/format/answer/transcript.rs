@@ -171,6 +171,12 @@ impl Transcript {
         }
     }
 
+    /// Says that its first board has this number, from 1, which strict JSON must show.
+    #[must_use]
+    pub fn numbered_from(self, puzzle: usize) -> Self {
+        Self { puzzle, ..self }
+    }
+
     /// Demands that right answers are also printed byte for byte as flowsat prints them, in any order:
     /// in `format`, or without one, in the format that the output seems to have.
     /// One blank line may come before the closing line, and a grid may lack its last line break.

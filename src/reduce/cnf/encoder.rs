@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::acyclic;
 use super::{ClauseSink, Clauses, CnfForm, ColorCode, Encoded, Lit};
 use crate::budget::{Budget, Undecided};
-use crate::graph::{Edge, EdgeSet, Graph, Place, Problem, Turn};
+use crate::graph::{Edge, EdgeSet, Graph, Place, Problem, Routes, Turn};
 use crate::reduce::bits_for;
 
 /// A range of variables, `each` of them for one thing.
@@ -30,7 +32,7 @@ impl Block {
 #[derive(Clone)]
 pub(crate) struct Encoder<'a> {
     pub(super) problem: Problem<'a>,
-    pub(super) graph: &'a Graph,
+    pub graph: &'a Graph,
     pub(super) form: CnfForm,
     /// Each edge's position among those that exist.
     rank: Vec<u32>,
@@ -39,13 +41,17 @@ pub(crate) struct Encoder<'a> {
     pub(super) colors: Block,
     pub(super) lanes_differ: Block,
     pub(super) neighbors_differ: Block,
-    turns: Block,
+    pub(super) turns: Block,
     pub(super) directions: Block,
     pub(super) positions: Block,
+    /// Set for a guided formula, even if it needs no such variable.
+    pub(super) guides: Option<Block>,
+    /// Clauses that narrow the question, and come last.
+    pub demands: Vec<Vec<Lit>>,
 }
 
 impl<'a> Encoder<'a> {
-    /// None if the formula would have more variables than DIMACS can number.
+    /// A formula that is not [guided](Self::guided). None if it would have more variables than DIMACS can number.
     pub fn new(problem: Problem<'a>, form: CnfForm) -> Option<Self> {
         let graph = problem.graph;
         let mut rank = vec![0; graph.edge_bound()];
@@ -106,6 +112,8 @@ impl<'a> Encoder<'a> {
                 !form.allow_loops,
                 "place: its position on the path",
             ),
+            guides: None,
+            demands: Vec::new(),
         };
         (next < i32::MAX as usize).then_some(encoder)
     }
@@ -133,11 +141,19 @@ impl<'a> Encoder<'a> {
             directions,
             positions,
         ];
-        all.into_iter().filter(|block| !block.variables.is_empty())
+        all.into_iter()
+            .chain(&self.guides)
+            .filter(|block| !block.variables.is_empty())
+            .sorted_by_key(|block| block.variables.start)
     }
 
     pub fn variable_count(&self) -> usize {
-        self.positions.variables.end - 1
+        self.guides
+            .as_ref()
+            .unwrap_or(&self.positions)
+            .variables
+            .end
+            - 1
     }
 
     /// The variables from 1 to this one are the edges.
@@ -188,7 +204,8 @@ impl<'a> Encoder<'a> {
             self.directions(sink)?;
             self.positions(sink)?;
         }
-        Ok(())
+        self.guidance(sink)?;
+        self.demands.iter().try_for_each(|clause| sink(clause))
     }
 
     /// The clauses that say which edges a place may have together, and know nothing of colours.
@@ -213,6 +230,14 @@ impl<'a> Encoder<'a> {
             budget.check_at(clauses.len())
         })?;
         Ok(clauses)
+    }
+
+    /// No solution holds the paths of another, so this clause excludes these paths and nothing else.
+    pub fn other_than(&self, routes: &Routes) -> Vec<Lit> {
+        self.graph
+            .route_edges(routes)
+            .map(|edge| !self.edge(edge))
+            .collect()
     }
 
     /// The edges whose variables are true.

@@ -3,6 +3,7 @@
 mod acyclic;
 mod clauses;
 mod encoder;
+mod guidance;
 mod reply;
 mod simplify;
 
@@ -38,6 +39,9 @@ pub struct CnfForm {
     pub allow_loops: bool,
     /// Adds clauses against U-turns, so a solution may not be a model.
     pub tight: bool,
+    /// Leaves out the clauses that lead a solver to a tight solution first. The models are the
+    /// same, but large boards are far harder. A tight formula has none anyway.
+    pub unguided: bool,
 }
 
 /// A variable or its negation, numbered as in DIMACS.
@@ -88,6 +92,12 @@ impl Clauses {
 
     pub fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    pub fn truncate(&mut self, count: usize) {
+        self.ends.truncate(count);
+        self.literals
+            .truncate(self.ends.last().copied().unwrap_or(0));
     }
 
     fn get(&self, index: usize) -> &[Lit] {

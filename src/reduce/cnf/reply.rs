@@ -1,12 +1,17 @@
 //! What a SAT solver says: competition output, MiniSat's result file, or bare literals.
 
+use rustc_hash::FxHashSet;
+
 use super::Lit;
 use crate::budget::{Budget, Undecided};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {
-    /// The literals that are true. Variables may be missing.
-    Model(Vec<Lit>),
+    /// There is at least one. Each is the literals that are true, and variables may be missing.
+    Models {
+        models: Vec<Vec<Lit>>,
+        are_all: bool,
+    },
     Unsatisfiable,
     Unknown,
 }
@@ -19,7 +24,9 @@ pub(crate) enum ReplyError {
     Contradiction(usize),
     #[error("the solver says satisfiable but gives no model; ask it to print one")]
     NoModel,
-    #[error("found neither a verdict nor a model")]
+    #[error(
+        "found neither a verdict nor a model; give it the solver's standard output, or MiniSat's result file"
+    )]
     Nothing,
     #[error(transparent)]
     Limit(#[from] Undecided),
@@ -60,6 +67,37 @@ fn verdict(line: &str) -> Option<Verdict> {
     }
 }
 
+/// How many models there are in all, in the words of picosat or of clasp.
+fn total(line: &str) -> Option<usize> {
+    let count = line.strip_prefix("s SOLUTIONS").or_else(|| {
+        line.strip_prefix("c Models")?
+            .trim_start()
+            .strip_prefix(':')
+    });
+    count?.trim().parse().ok()
+}
+
+/// Some programs end every line with a 0, so a model ends there only if a variable then comes again.
+fn models_of(parts: Vec<Vec<Lit>>) -> Vec<Vec<Lit>> {
+    let (mut models, mut seen): (Vec<Vec<Lit>>, _) = (Vec::new(), FxHashSet::default());
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        if models.is_empty()
+            || part
+                .iter()
+                .any(|literal| seen.contains(&literal.variable()))
+        {
+            models.push(Vec::new());
+            seen.clear();
+        }
+        seen.extend(part.iter().map(|literal| literal.variable()));
+        models
+            .last_mut()
+            .into_iter()
+            .for_each(|model| model.extend(&part));
+    }
+    models
+}
+
 impl Reply {
     pub fn parse(text: &str, budget: &Budget) -> Result<Self, ReplyError> {
         let lines = || {
@@ -77,13 +115,25 @@ impl Reply {
             has_value_lines |= line.starts_with("v ");
             has_comments |= line.starts_with("c ");
         }
-        let (mut said, mut model) = (None, Vec::new());
+        let (mut said, mut counted) = (None, None);
+        let (mut parts, mut part) = (Vec::new(), Vec::new());
         for (number, line) in lines() {
             budget.check_at(number)?;
+            counted = total(line).or(counted);
             if let Some(verdict) = verdict(line) {
-                if *said.get_or_insert(verdict) != verdict {
+                // A solver that lists models ends on the verdict that there is no other, or that it gave up.
+                let may_change = said == Some(Verdict::Yes) && !parts.is_empty();
+                if said
+                    .replace(verdict)
+                    .is_some_and(|said| said != verdict && !may_change)
+                    || (verdict == Verdict::No
+                        && !may_change
+                        && !(parts.is_empty() && part.is_empty()))
+                {
                     return Err(ReplyError::Contradiction(number));
                 }
+                continue;
+            } else if total(line).is_some() {
                 continue;
             }
             let is_bare =
@@ -101,10 +151,13 @@ impl Reply {
                 .split([' ', '\t', ',', '[', ']'])
                 .filter(|word| !word.is_empty())
             {
-                budget.check_at(model.len())?;
+                budget.check_at(part.len())?;
                 match word.parse::<i32>() {
-                    Ok(0) => {}
-                    Ok(literal) if literal != i32::MIN => model.push(Lit(literal)),
+                    Ok(0) => parts.extend((!part.is_empty()).then(|| std::mem::take(&mut part))),
+                    Ok(_) if said.is_some_and(|said| said != Verdict::Yes) => {
+                        return Err(ReplyError::Contradiction(number));
+                    }
+                    Ok(literal) if literal != i32::MIN => part.push(Lit(literal)),
                     _ => {
                         return Err(ReplyError::NotALiteral(
                             number,
@@ -113,21 +166,22 @@ impl Reply {
                     }
                 }
             }
-            if said.is_some_and(|said| said != Verdict::Yes) && !model.is_empty() {
-                return Err(ReplyError::Contradiction(number));
-            }
         }
-        match (said, model.is_empty()) {
-            (Some(Verdict::No), true) => Ok(Self::Unsatisfiable),
-            (Some(Verdict::Unknown), true) => Ok(Self::Unknown),
-            (Some(Verdict::No | Verdict::Unknown), false) => {
-                Err(ReplyError::Contradiction(lines().count()))
-            }
-            (Some(Verdict::Yes), true) => Err(ReplyError::NoModel),
+        parts.push(part);
+        let models = models_of(parts);
+        match (said, models.is_empty()) {
+            (_, false) => Ok(Self::Models {
+                are_all: said == Some(Verdict::No)
+                    || (said != Some(Verdict::Unknown) && counted == Some(models.len())),
+                models,
+            }),
+            (Some(Verdict::No), _) => Ok(Self::Unsatisfiable),
+            (Some(Verdict::Unknown), _) => Ok(Self::Unknown),
+            (Some(Verdict::Yes), _) => Err(ReplyError::NoModel),
+            (None, _) if counted == Some(0) && !has_comments => Ok(Self::Unsatisfiable),
             // CaDiCaL gives up with a comment, and a solver that is killed leaves only comments.
-            (None, true) if has_comments => Ok(Self::Unknown),
-            (None, true) => Err(ReplyError::Nothing),
-            (_, false) => Ok(Self::Model(model)),
+            (None, _) if has_comments => Ok(Self::Unknown),
+            (None, _) => Err(ReplyError::Nothing),
         }
     }
 }
@@ -142,16 +196,42 @@ mod tests {
 
     #[test]
     fn reads_each_form_of_model() {
-        let model = Ok(Reply::Model(vec![Lit(1), Lit(-2), Lit(3)]));
+        let model = Ok(Reply::Models {
+            models: vec![vec![Lit(1), Lit(-2), Lit(3)]],
+            are_all: false,
+        });
         for text in [
             "c hi\ns SATISFIABLE\nv 1 -2\nv 3 0\n",
             "v 1 -2 3 0\r\ns SATISFIABLE",
             "SAT\n1 -2 3 0\n",
             "1 -2\n3",
             "[1, -2, 3]",
+            "1 0\n-2 0\n3 0",
         ] {
             assert_eq!(parse(text), model, "{text:?}");
         }
+    }
+
+    #[test]
+    fn reads_a_list_of_models_and_whether_it_is_whole() {
+        let list = "s SATISFIABLE\nv 1\nv 2 0\ns SATISFIABLE\nv -1 2 0\n";
+        for (end, are_all) in [
+            ("", false),
+            ("s UNSATISFIABLE", true),
+            ("s SOLUTIONS 2", true),
+            ("s SOLUTIONS 3", false),
+            ("c Models  : 2+", false),
+            ("s INDETERMINATE", false),
+        ] {
+            let models = vec![vec![Lit(1), Lit(2)], vec![Lit(-1), Lit(2)]];
+            assert_eq!(
+                parse(&format!("{list}{end}")),
+                Ok(Reply::Models { models, are_all }),
+                "{end}"
+            );
+        }
+        assert_eq!(parse("s SOLUTIONS 0"), Ok(Reply::Unsatisfiable));
+        assert_eq!(parse("1 2 0\nUNSAT"), Err(ReplyError::Contradiction(2)));
     }
 
     #[test]

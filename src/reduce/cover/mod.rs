@@ -11,7 +11,7 @@ use std::ops::Range;
 use crate::graph::{Edge, EdgeSet, Graph};
 
 pub(crate) use paths::PathMatrix;
-pub(crate) use reply::{CoverError, CoverReply};
+pub(crate) use reply::{CoverError, CoverReply, OptionIndex};
 pub(crate) use tiles::TileMatrix;
 
 /// What an option of the exact-cover matrix stands for.
@@ -85,6 +85,8 @@ pub(crate) struct Matrix {
     pub families: Vec<Family>,
     pub primary_count: usize,
     options: Lists<Item>,
+    /// For each entry of the options, the colour that it gives its item, or 0. Empty if there are none at all.
+    shades: Vec<u8>,
     /// The edges that each option draws.
     edges: Lists<Edge>,
 }
@@ -96,6 +98,7 @@ impl Matrix {
             families: Vec::new(),
             primary_count: 0,
             options: Lists::new(),
+            shades: Vec::new(),
             edges: Lists::new(),
         }
     }
@@ -139,6 +142,20 @@ impl Matrix {
 
     pub fn option(&self, index: usize) -> &[Item] {
         self.options.get(index)
+    }
+
+    /// The items of an option, each with its colour if it has one.
+    pub fn entries(&self, index: usize) -> impl Iterator<Item = (Item, Option<char>)> + Clone {
+        let shade = |entry: usize| {
+            self.shades
+                .get(entry)
+                .filter(|&&shade| shade > 0)
+                .map(|&shade| char::from(shade))
+        };
+        self.option(index)
+            .iter()
+            .copied()
+            .zip((self.options.ends[index]..).map(shade))
     }
 
     pub fn options(&self) -> impl Iterator<Item = &[Item]> {

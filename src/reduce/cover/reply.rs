@@ -1,5 +1,5 @@
 //! What an exact-cover solver says: the numbers of the chosen options, or their lines of items
-//! with the headings and summary of Knuth's DLX1.
+//! with the headings and summary of Knuth's DLX1 and DLX2.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -9,8 +9,9 @@ use crate::budget::{Budget, Undecided};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum CoverReply<'a> {
-    /// The numbered lines of the first cover.
-    Cover(Vec<(usize, &'a str)>),
+    /// The numbered lines of each cover. There is at least one, and there may be more than are listed:
+    /// a solver that was told to stop early prints the same summary as one that finished.
+    Covers(Vec<Vec<(usize, &'a str)>>),
     NoCover,
     Unknown,
 }
@@ -25,6 +26,10 @@ pub(crate) enum CoverError {
     NotExact(String, u32),
     #[error("the solver found covers but printed none; DLX1 prints them when given m1")]
     NotPrinted,
+    #[error(
+        "it is empty; DLX1 and DLX2 print covers only when given m1, and say that there is none only on standard error, so run them with m1 and 2>&1"
+    )]
+    Empty,
     #[error("the summary says that there is no cover, but options are listed")]
     Contradiction,
     #[error(transparent)]
@@ -33,101 +38,140 @@ pub(crate) enum CoverError {
 
 impl<'a> CoverReply<'a> {
     pub fn parse(text: &'a str, budget: &Budget) -> Result<Self, CoverError> {
-        let (mut cover, mut is_first) = (Vec::new(), true);
-        let (mut gave_up, mut found_none) = (false, None);
+        let (mut covers, mut cover): (Vec<Vec<_>>, _) = (Vec::new(), Vec::new());
+        let (mut gave_up, mut total) = (false, None);
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             budget.check_at(number)?;
             if let Some(summary) = line.strip_prefix("Altogether ") {
-                found_none = Some(summary.starts_with("0 solutions") && found_none != Some(false));
+                let count = summary
+                    .split_once(" solution")
+                    .and_then(|(count, _)| count.parse::<usize>().ok());
+                total = total.max(count.or(Some(usize::MAX)));
             } else if line.contains("TIMEOUT") {
                 gave_up = true;
             } else if line.ends_with(':') {
-                is_first &= cover.is_empty();
+                covers.extend((!cover.is_empty()).then(|| std::mem::take(&mut cover)));
             // The last of these is a report of progress.
-            } else if is_first
-                && !line.is_empty()
+            } else if !line.is_empty()
                 && !line.starts_with(['|', '('])
                 && !line.starts_with("after ")
             {
                 cover.push((number, line));
             }
         }
-        match (cover.is_empty(), found_none) {
+        covers.extend((!cover.is_empty()).then_some(cover));
+        match (covers.is_empty(), total) {
             // After a timeout the summary still counts 0 solutions, which then proves nothing.
-            (true, _) | (false, Some(true)) if gave_up => Ok(Self::Unknown),
-            (true, Some(true)) => Ok(Self::NoCover),
-            (true, Some(false)) => Err(CoverError::NotPrinted),
-            (false, Some(true)) if cover.iter().all(|(_, line)| !line.ends_with(')')) => {
+            (true, _) | (false, Some(0)) if gave_up => Ok(Self::Unknown),
+            (_, Some(0))
+                if covers
+                    .iter()
+                    .flatten()
+                    .all(|(_, line)| !line.ends_with(')')) =>
+            {
                 Ok(Self::NoCover)
             }
-            (false, Some(true)) => Err(CoverError::Contradiction),
-            (_, None | Some(false)) => Ok(Self::Cover(cover)),
+            (_, Some(0)) => Err(CoverError::Contradiction),
+            (true, Some(_)) => Err(CoverError::NotPrinted),
+            (true, None) => Err(CoverError::Empty),
+            (false, _) => Ok(Self::Covers(covers)),
         }
     }
 }
 
-impl Matrix {
-    /// The options that `lines` name, which must be an exact cover. Items may come in any order.
+type Entry = (Item, Option<char>);
+
+/// Finds the options of a matrix by their items.
+pub(crate) struct OptionIndex<'a> {
+    matrix: &'a Matrix,
+    items: FxHashMap<String, Item>,
+    options: FxHashMap<Vec<Entry>, usize>,
+}
+
+impl<'a> OptionIndex<'a> {
+    pub fn new(matrix: &'a Matrix, budget: &Budget) -> Result<Self, Undecided> {
+        budget.reserve(
+            matrix.item_count() * 80
+                + matrix.option_count() * 64
+                + matrix.entry_count() * size_of::<Entry>(),
+        )?;
+        let items = (0..matrix.item_count() as u32)
+            .map(|item| (matrix.item_name(Item(item)), Item(item)))
+            .collect();
+        let option = |index| {
+            budget
+                .check_at(index)
+                .map(|()| (matrix.entries(index).sorted().collect(), index))
+        };
+        Ok(Self {
+            matrix,
+            items,
+            options: (0..matrix.option_count()).map(option).try_collect()?,
+        })
+    }
+
+    /// The options that a line names by their numbers, or the one whose items it lists in any order.
+    fn named_by(&self, line: &str) -> Option<Vec<usize>> {
+        // DLX1 ends each option with `(1 of 3)`.
+        let words = line
+            .split('(')
+            .next()?
+            .split([' ', '\t', ','])
+            .filter(|word| !word.is_empty());
+        let by_number = |word: &str| {
+            word.parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|&index| index < self.matrix.option_count())
+        };
+        let entry = |word: &str| match word.split_once(':') {
+            None => Some((*self.items.get(word)?, None)),
+            Some((name, shade)) => Some((*self.items.get(name)?, Some(shade.parse().ok()?))),
+        };
+        let by_items = || {
+            Some(vec![
+                *self.options.get(
+                    &words
+                        .clone()
+                        .map(entry)
+                        .sorted()
+                        .collect::<Option<Vec<_>>>()?,
+                )?,
+            ])
+        };
+        words
+            .clone()
+            .map(by_number)
+            .collect::<Option<_>>()
+            .or_else(by_items)
+    }
+
+    /// The options that `lines` name, which must be an exact cover.
     pub fn cover_of(
         &self,
         lines: &[(usize, &str)],
         budget: &Budget,
     ) -> Result<Vec<usize>, CoverError> {
-        budget.reserve(
-            self.item_count() * 80
-                + self.option_count() * 64
-                + self.entry_count() * size_of::<Item>(),
-        )?;
-        let items: FxHashMap<String, Item> = (0..self.item_count() as u32)
-            .map(|item| (self.item_name(Item(item)), Item(item)))
-            .collect();
-        let mut options: FxHashMap<Vec<Item>, usize> = FxHashMap::default();
-        for (index, option) in self.options().enumerate() {
-            budget.check_at(index)?;
-            options.insert(option.iter().copied().sorted().collect(), index);
-        }
-        let mut chosen = Vec::new();
+        let (matrix, mut chosen) = (self.matrix, Vec::new());
         for &(number, line) in lines {
             budget.check_at(number)?;
-            // DLX1 ends each option with `(1 of 3)`.
-            let words = line
-                .split('(')
-                .next()
-                .unwrap_or(line)
-                .split([' ', '\t', ','])
-                .filter(|word| !word.is_empty());
-            let by_number = |word: &str| {
-                word.parse::<usize>()
-                    .ok()?
-                    .checked_sub(1)
-                    .filter(|&index| index < self.option_count())
-            };
-            let by_items = || {
-                let named: Option<Vec<Item>> = words
-                    .clone()
-                    .map(|word| items.get(word).copied())
-                    .sorted()
-                    .collect();
-                Some(vec![*options.get(&named?)?])
-            };
-            let found = words
-                .clone()
-                .map(by_number)
-                .collect::<Option<Vec<_>>>()
-                .or_else(by_items);
-            chosen.extend(found.ok_or_else(|| {
+            chosen.extend(self.named_by(line).ok_or_else(|| {
                 CoverError::UnknownOption(number, line.chars().take(40).collect())
             })?);
         }
-        let mut times = vec![0u32; self.item_count()];
-        chosen
-            .iter()
-            .flat_map(|&option| self.option(option))
-            .for_each(|item| times[item.0 as usize] += 1);
+        // Options that agree on an item's colour cover it once between them.
+        let (mut times, mut shades) = (
+            vec![0u32; matrix.item_count()],
+            vec![None; matrix.item_count()],
+        );
+        for (Item(item), shade) in chosen.iter().flat_map(|&option| matrix.entries(option)) {
+            let earlier = std::mem::replace(&mut shades[item as usize], shade);
+            times[item as usize] += u32::from(shade.is_none() || shade != earlier);
+        }
         match (0..).zip(times).find(|&(item, times)| {
-            times > 1 || (times == 0 && (item as usize) < self.primary_count)
+            times > 1 || (times == 0 && (item as usize) < matrix.primary_count)
         }) {
-            Some((item, times)) => Err(CoverError::NotExact(self.item_name(Item(item)), times)),
+            Some((item, times)) => Err(CoverError::NotExact(matrix.item_name(Item(item)), times)),
             None => Ok(chosen),
         }
     }
@@ -157,7 +201,11 @@ mod tests {
         let early = "1:\n c0 (1 of 2)\n2:\n c1 (2 of 2)\nTIMEOUT!\nAltogether 2 solutions";
         assert_eq!(
             parse(early),
-            Ok(CoverReply::Cover(vec![(2, "c0 (1 of 2)")]))
+            Ok(CoverReply::Covers(vec![
+                vec![(2, "c0 (1 of 2)")],
+                vec![(4, "c1 (2 of 2)")]
+            ]))
         );
+        assert_eq!(parse("\n"), Err(CoverError::Empty));
     }
 }

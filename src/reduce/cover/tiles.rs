@@ -2,6 +2,7 @@
 //!
 //! Each edge carries a value, unused or a colour, written in a few bits with an item for each.
 //! One end covers the items of the bits that are set and the other end the rest, so both agree.
+//! Where items can have colours, which are *shades* here, both ends give the edge's item the value as its shade.
 
 use itertools::{Itertools, chain};
 
@@ -11,12 +12,17 @@ use crate::graph::{Edge, Graph, Place, Problem, Turn};
 use crate::puzzle::Color;
 use crate::reduce::bits_for;
 
+/// The digits of a value that is written in shades.
+const SHADES: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
 pub(crate) struct TileMatrix<'a> {
     problem: Problem<'a>,
     graph: &'a Graph,
     pub matrix: Matrix,
     edge_ranks: Vec<usize>,
-    value_bits: usize,
+    has_shades: bool,
+    /// The items for each edge.
+    value_digits: usize,
     places: Family,
     values: Family,
     crossings: Family,
@@ -39,14 +45,18 @@ impl Tile<'_> {
 
 impl<'a> TileMatrix<'a> {
     /// The items, and no option yet.
-    pub fn new(problem: Problem<'a>) -> Self {
+    pub fn new(problem: Problem<'a>, has_shades: bool) -> Self {
         let graph = problem.graph;
         let (edge_ranks, edges) = ranks(
             graph.edge_bound(),
             graph.edges().map(|(edge, _)| edge.index()),
         );
         let colors = graph.colors().len();
-        let value_bits = 1 + bits_for(colors);
+        let value_digits = 1 + if has_shades {
+            colors.max(1).ilog(SHADES.len()) as usize
+        } else {
+            bits_for(colors)
+        };
         let unless_zigzags = |count: usize| {
             if problem.rules.forbids_zigzags() {
                 count
@@ -57,12 +67,22 @@ impl<'a> TileMatrix<'a> {
         let turns = graph.place_bound() * usize::from(graph.tiling().side_count());
         let mut matrix = Matrix::new(MatrixKind::Tiles);
         let places = matrix.add_family('p', "a place has its tile", graph.places().count());
-        let values = matrix.add_family(
-            'e',
-            "the ends of an edge agree on one bit of its value",
-            edges * value_bits,
-        );
-        matrix.close_primary();
+        let values = if has_shades {
+            matrix.close_primary();
+            matrix.add_family(
+                'e',
+                "its colour is a digit of an edge's value",
+                edges * value_digits,
+            )
+        } else {
+            let bits = matrix.add_family(
+                'e',
+                "the ends of an edge agree on one bit of its value",
+                edges * value_digits,
+            );
+            matrix.close_primary();
+            bits
+        };
         let crossings = matrix.add_family(
             'b',
             "a colour is on a bridge",
@@ -83,7 +103,8 @@ impl<'a> TileMatrix<'a> {
             graph,
             matrix,
             edge_ranks,
-            value_bits,
+            has_shades,
+            value_digits,
             places,
             values,
             crossings,
@@ -129,7 +150,15 @@ impl<'a> TileMatrix<'a> {
 
     fn add_tile(&mut self, rank: usize, tile: &Tile) {
         let mut items = vec![self.places.item(rank)];
-        items.extend(self.edge_values(tile));
+        let mut shades = vec![0];
+        if self.has_shades {
+            self.edge_shades(tile).for_each(|(item, shade)| {
+                items.push(item);
+                shades.push(shade);
+            });
+        } else {
+            items.extend(self.edge_values(tile));
+        }
         items.extend(self.crossing(tile));
         if self.problem.rules.forbids_zigzags() {
             if self.has_hopeless_turn(tile) {
@@ -137,6 +166,10 @@ impl<'a> TileMatrix<'a> {
             }
             items.extend(self.touches(tile));
             items.extend(self.corners(tile));
+        }
+        if self.has_shades {
+            shades.resize(items.len(), 0);
+            self.matrix.shades.extend(shades);
         }
         self.matrix
             .add_option(items, tile.links.iter().map(|link| link.0));
@@ -150,12 +183,29 @@ impl<'a> TileMatrix<'a> {
                     .color
                     .filter(|_| tile.reaches(next))
                     .map_or(0, |color| color.index() << 1 | 1);
-                let claimed = (0..self.value_bits)
+                let claimed = (0..self.value_digits)
                     .filter(move |bit| (value >> bit & 1 == 1) == (tile.place < next));
                 claimed.map(move |bit| {
                     self.values
-                        .item(self.edge_ranks[edge.index()] * self.value_bits + bit)
+                        .item(self.edge_ranks[edge.index()] * self.value_digits + bit)
                 })
+            })
+    }
+
+    fn edge_shades(&self, tile: &Tile) -> impl Iterator<Item = (Item, u8)> {
+        self.graph
+            .incident(tile.place)
+            .cartesian_product(0..self.value_digits)
+            .map(|((edge, next), digit)| {
+                let value = tile
+                    .color
+                    .filter(|_| tile.reaches(next))
+                    .map_or(0, |color| color.index() + 1);
+                (
+                    self.values
+                        .item(self.edge_ranks[edge.index()] * self.value_digits + digit),
+                    SHADES[value / SHADES.len().pow(digit as u32) % SHADES.len()],
+                )
             })
     }
 

@@ -48,6 +48,8 @@ pub struct CrossCheck<'a> {
     profile: Profile,
     /// Whether a survey goes on past the first mistake.
     keeps_going: bool,
+    /// The number of its first board.
+    first: usize,
     /// None for all that suit the board, and the counter.
     engines: Option<Vec<Engine>>,
     outsiders: Vec<Outsider<'a>>,
@@ -75,6 +77,7 @@ impl<'a> CrossCheck<'a> {
             threads,
             profile,
             keeps_going: false,
+            first: 0,
             engines: None,
             outsiders: Vec::new(),
             limit: Self::DEFAULT_LIMIT,
@@ -106,6 +109,11 @@ impl<'a> CrossCheck<'a> {
             keeps_going,
             ..self
         }
+    }
+
+    /// Numbers a survey's boards from `first`, so that several machines can each take a share of one seed's random boards.
+    pub fn starting_at(self, first: usize) -> Self {
+        Self { first, ..self }
     }
 
     /// Compares only verdicts where there are more solutions than this. With 0, it always does.

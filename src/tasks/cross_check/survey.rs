@@ -122,11 +122,9 @@ impl CrossCheck<'_> {
             features: Feature::ALL.to_vec(),
             ..self.profile.clone()
         };
-        self.survey(
-            handouts.len(),
-            &profile,
-            |index| Ok(handouts[index].clone()),
-        )
+        self.survey(handouts.len(), &profile, |index| {
+            Ok(handouts[index - self.first].clone())
+        })
     }
 
     fn survey(
@@ -137,8 +135,8 @@ impl CrossCheck<'_> {
     ) -> Result<Survey, SolveError> {
         let budget = self.solver.budget();
         let (next, end, hangs) = (
-            AtomicUsize::new(0),
-            AtomicUsize::new(count),
+            AtomicUsize::new(self.first),
+            AtomicUsize::new(self.first + count),
             AtomicUsize::new(0),
         );
         let survey = Mutex::new(Survey::default());
@@ -173,7 +171,7 @@ impl CrossCheck<'_> {
             while let Some(index) =
                 Some(next.fetch_add(1, Relaxed)).filter(|&index| index < end.load(Relaxed))
             {
-                budget.report("board", index as u64, Some(count as u64));
+                budget.report("board", (index - self.first) as u64, Some(count as u64));
                 check(index).inspect_err(|_| end.store(0, Relaxed))?;
             }
             Ok(())
@@ -185,7 +183,7 @@ impl CrossCheck<'_> {
         survey.tallies.sort_by_cached_key(|(who, _)| {
             (matches!(who, Contestant::Outsider(_)), who.to_string())
         });
-        survey.is_cut_short = self.keeps_going && end.into_inner() + 1 < count;
+        survey.is_cut_short = self.keeps_going && end.into_inner() + 1 < self.first + count;
         survey.mistakes.sort_by_key(|mistake| mistake.index);
         // Each step of shrinking a hang would take the whole time limit.
         for mistake in survey

@@ -2,6 +2,7 @@
 //! wherever a second solution differs until the solver proves that there is none.
 
 mod difficulty;
+mod improper;
 mod partition;
 mod request;
 mod series;
@@ -13,10 +14,11 @@ use super::{SolveError, Solver, Uniqueness};
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::PROOF_FUEL;
 use crate::graph::Place;
+use crate::puzzle::Board;
 
 pub use difficulty::{Difficulty, Grade};
 use partition::Partition;
-pub use request::{Request, RequestError};
+pub use request::{Multiplicity, Request, RequestError};
 pub use series::{Generated, Series};
 
 /// How many boards are cut up before a request is given up.
@@ -67,6 +69,16 @@ struct Generator<'a> {
 }
 
 impl Generator<'_> {
+    /// None if it is not of the grade asked for.
+    fn graded(&self, board: Board) -> Result<Option<Generated>, SolveError> {
+        let difficulty = Difficulty::of(&board, &self.budget)?;
+        Ok(self
+            .request
+            .grade
+            .is_none_or(|grade| grade == difficulty.grade())
+            .then_some(Generated { board, difficulty }))
+    }
+
     fn attempt(&mut self, colors: usize) -> Result<Option<Generated>, SolveError> {
         let request = self.request;
         self.budget.check()?;
@@ -84,18 +96,26 @@ impl Generator<'_> {
         for round in 1..=20 + graph.place_bound() / 2 {
             builder.set_pairs(&partition.ends());
             let Ok(board) = builder.build() else { break };
+            if request.solutions != Multiplicity::One {
+                let made = if request.solutions == Multiplicity::None {
+                    self.spoilt(builder.clone())?
+                } else {
+                    self.has_two_tight_solutions(&board)?.then_some(board)
+                };
+                if let Some(puzzle) = made.map(|board| self.graded(board)).transpose()?.flatten() {
+                    return Ok(Some(puzzle));
+                }
+                partition.disturb(&graph.places().collect::<Vec<_>>());
+                continue;
+            }
             let disputed: Vec<Place> = match self
                 .solver
                 .within(&self.budget.with_fuel(PROOF_FUEL))
                 .uniqueness(&board)
             {
                 Ok(Uniqueness::Unique(_)) => {
-                    let difficulty = Difficulty::of(&board, &self.budget)?;
-                    if request
-                        .grade
-                        .is_none_or(|grade| grade == difficulty.grade())
-                    {
-                        return Ok(Some(Generated { board, difficulty }));
+                    if let Some(puzzle) = self.graded(board)? {
+                        return Ok(Some(puzzle));
                     }
                     graph.places().collect()
                 }

@@ -27,6 +27,23 @@ pub struct Request {
     pub warps: usize,
     /// The only grade to keep, if any.
     pub grade: Option<Grade>,
+    /// How many solutions each is proved to have.
+    pub solutions: Multiplicity,
+}
+
+/// How many solutions a board is to have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Multiplicity {
+    /// None, though neither a short argument nor unit propagation shows that.
+    None,
+    /// Exactly one.
+    #[default]
+    #[cfg_attr(feature = "cli", value(alias = "unique"))]
+    One,
+    /// At least two tight ones, so that the second is no mere detour of the first.
+    Several,
 }
 
 /// Why no puzzle can meet a request.
@@ -73,6 +90,7 @@ impl Request {
             walls: 0,
             warps: 0,
             grade: None,
+            solutions: Multiplicity::One,
         }
     }
 

@@ -20,7 +20,7 @@ const MOST_REPEATS: usize = 200;
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Generated {
-    /// It has exactly one solution under the solver's rules.
+    /// It has as many solutions under the solver's rules as were asked for.
     pub board: Board,
     /// How hard it is.
     pub difficulty: Difficulty,
@@ -47,7 +47,7 @@ struct MadeInOrder {
 }
 
 impl Solver {
-    /// New puzzles, each proved to have exactly one solution under this solver's rules.
+    /// New puzzles, each proved to have exactly one solution under this solver's rules, or as many as the request says.
     /// The limits are for each puzzle.
     ///
     /// ```

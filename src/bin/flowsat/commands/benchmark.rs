@@ -141,7 +141,7 @@ impl Benchmark<'_> {
         };
         print(&table.header())?;
         let (mut worst, mut ratios) = (Status::Yes, Vec::new());
-        for path in files {
+        for path in &files[self.shared.share(files.len())] {
             let puzzles = Puzzles::read(std::slice::from_ref(path), self.shared);
             for &orientation in self.orientations {
                 let boards: Vec<Board> = (0..puzzles.len())

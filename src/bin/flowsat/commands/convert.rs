@@ -11,7 +11,6 @@ use crate::batch::cell_count;
 use crate::batch::{Item, Size};
 use crate::input::Puzzles;
 use crate::output::Destination;
-use crate::output::protect_inputs;
 use crate::printer::Work;
 use crate::status::{Done, Failure, Status};
 
@@ -29,7 +28,7 @@ pub(crate) struct Convert {
     /// plain, sized, native, levels, puzzlink or contest; or art, box, svg or png to draw it unsolved
     #[arg(long, value_name = "FORMAT", value_parser = target)]
     to: Target,
-    /// Write to a file, and only if every puzzle can be converted
+    /// Write to a file, and only if every puzzle can be converted; {} in it makes a file for each
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
 }
@@ -89,15 +88,18 @@ impl Convert {
     }
 
     fn write(&self, puzzles: &Puzzles, format: PuzzleFormat, shared: &Shared) -> Done {
-        if format == PuzzleFormat::Plain && puzzles.len() > 1 {
+        let mut destination = Destination::open_for_batch(self.output.as_deref(), &self.files)?;
+        if format == PuzzleFormat::Plain
+            && shared.share(puzzles.len()).len() > 1
+            && !matches!(destination, Destination::Numbered(_))
+        {
             return Err(Failure::usage(
-                "plain grids cannot always be told apart in one file; use --to sized",
+                "plain grids cannot always be told apart in one file; use --to sized, or -o 'board-{}.txt'",
             ));
         }
-        protect_inputs(self.output.as_deref(), &self.files)?;
-        let mut destination = Destination::open(self.output.as_deref())?;
+
         let (solver, size) = (shared.solver(1), Size::one_by_one(puzzles.len(), shared));
-        let status = batch::run(size, &mut destination, &mut |_| Ok(()), |page| {
+        let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
             let advise = |error| {
                 Failure::usage(format!("{error}; --to native holds every board"))
                     .about(puzzles.name(page.index))

@@ -1,59 +1,82 @@
 //! `flowsat decode`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flowsat::{Closing, Ending, ExportedFile, PuzzleFormat, Rules};
+use flowsat::{Closing, Cubes, Decoded, Ending, Export, ExportedFile, PuzzleFormat, Rules, Solver};
+use itertools::Itertools;
+use serde::Serialize;
 
 use crate::args::{Look, Reduction, Shared};
-use crate::input;
-use crate::input::Puzzles;
-use crate::input::name_of;
-use crate::printer::Work;
-use crate::status::{Done, Failure};
+use crate::batch::Item;
+use crate::input::{self, Puzzles, name_of};
+use crate::output::has_extension;
+use crate::printer::{Printer, Work};
+use crate::status::{Done, Failure, Status};
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  cadical board.cnf | flowsat decode board.cnf -")]
+#[command(
+    after_help = "Examples:\n  cadical board.cnf | flowsat decode board.cnf -\n  flowsat decode cubes"
+)]
 pub(crate) struct Decode {
-    /// The exported file; or the puzzle, with the rule flags and options of the export
+    /// The exported file; or the puzzle, with the rule flags and options of the export; or a folder of cubes
     file: PathBuf,
-    /// The solver's output, or the chosen DLX options; - is standard input
-    model: PathBuf,
+    /// The solver's output, or the chosen DLX options; - is standard input. A cube's is its name with .out appended
+    model: Option<PathBuf>,
     #[command(flatten)]
     reduction: Reduction,
     #[command(flatten)]
     look: Look,
 }
 
+/// What the closing line of JSON adds when the solutions that were excluded are all there are.
+#[derive(Serialize)]
+struct Excluded {
+    excluded: usize,
+}
+
 impl Decode {
     pub fn run(&self, shared: &Shared) -> Done {
-        let (name, bytes) = (name_of(&self.file), input::bytes(&self.file, shared));
-        let export = self.reduction.export()?;
-        let read = |bytes| ExportedFile::read(bytes, &shared.shared_step(shared.timeout));
-        let exported = read(bytes.as_ref().map_err(Clone::clone)?)
-            .map_err(|error| Failure::from(error).about(&name))?;
-        let puzzle = match &exported {
-            Some(file) => {
-                let has_options = Reduction {
-                    to: None,
-                    ..self.reduction.clone()
-                } != Reduction::default();
-                if ![Rules::default(), file.rules].contains(&shared.rules())
-                    || (has_options && export != file.export)
-                {
-                    let why = "it was exported with other rules or options; leave the flags out, since it names its own";
-                    return Err(Failure::usage(why).about(&name));
-                }
-                Ok(file.board.to_text(PuzzleFormat::Native)?.into_bytes())
+        shared.refuse_a_shard("decode")?;
+        let cubes = match (&self.model, self.file.is_dir()) {
+            (None, true) => cubes_in(&self.file)?,
+            (Some(_), false) => Vec::new(),
+            _ => {
+                return Err(Failure::usage(
+                    "decode takes a file and the solver's output, or a folder of cubes alone",
+                ));
             }
+        };
+        let first = cubes.first().unwrap_or(&self.file);
+        let (name, bytes, export) = (
+            name_of(first),
+            input::bytes(first, shared)?,
+            self.reduction.export()?,
+        );
+        let exported = read_header(&bytes, first, shared)?;
+        let puzzle = match &exported {
+            Some(file) if !self.suits(file, export, shared) => {
+                return Err(Failure::usage("it was exported with other rules or options; leave the flags out, since it names its own").about(&name));
+            }
+            Some(file) => file.board.to_text(PuzzleFormat::Native)?.into_bytes(),
+            None if self.model.is_none() => return Err(no_cube(first)),
             None => bytes.clone(),
         };
-        let puzzles = &Puzzles::of([(name, puzzle)].into_iter(), shared);
+        let puzzles = &Puzzles::of([(name_of(&self.file), Ok(puzzle))].into_iter(), shared);
         puzzles.require_one("decode")?;
-        let (model, inputs) = (
-            input::bytes(&self.model, shared)?,
-            &[self.file.clone(), self.model.clone()],
-        );
+        let model = self
+            .model
+            .as_deref()
+            .map(|path| Ok::<_, Failure>((name_of(path), input::bytes(path, shared)?)))
+            .transpose()?;
+        let inputs = &itertools::chain!(
+            [self.file.clone()],
+            self.model.clone(),
+            cubes
+                .iter()
+                .flat_map(|cube| [cube.clone(), output_of(cube)])
+        )
+        .collect_vec();
         self.look.present(
             &Work {
                 puzzles,
@@ -62,17 +85,128 @@ impl Decode {
                 solver: &shared.solver(1),
             },
             |printer| {
-                let decoded = match &exported {
-                    Some(file) => printer.solver.decode_file(file, &model),
-                    None => printer.solver.decode(printer.board, export, &model),
+                let decoded = match (&model, &exported) {
+                    (None, _) => join(&cubes, printer.solver, shared)?,
+                    (Some((name, model)), Some(file)) => printer
+                        .solver
+                        .decode_all_of_file(file, model)
+                        .map_err(|error| Failure::from(error).about(name))?,
+                    (Some((name, model)), None) => printer
+                        .solver
+                        .decode_all(printer.board, export, model)
+                        .map_err(|error| Failure::from(error).about(name))?,
                 };
-                let solution =
-                    decoded.map_err(|error| Failure::from(error).about(name_of(&self.model)))?;
-                solution
-                    .iter()
-                    .try_for_each(|solution| printer.draw(Some(solution)))?;
-                Ok(printer.close(&Closing::new(solution.is_some().into(), Ending::Complete)))
+                show(
+                    printer,
+                    &decoded,
+                    exported.as_ref().map_or(0, |file| file.excluded.len()),
+                )
             },
         )
     }
+
+    /// Whether the flags are none, or those of the export. Guidance makes no difference to a model.
+    fn suits(&self, file: &ExportedFile, export: Export, shared: &Shared) -> bool {
+        let has_options = Reduction {
+            to: None,
+            unguided: false,
+            ..self.reduction.clone()
+        } != Reduction::default();
+        let but_for_guidance = |mut export| {
+            if let Export::Dimacs(form) = &mut export {
+                form.unguided = false;
+            }
+            export
+        };
+        [Rules::default(), file.rules].contains(&shared.rules())
+            && (!has_options || but_for_guidance(export) == but_for_guidance(file.export))
+    }
+}
+
+fn read_header<'a>(
+    bytes: &'a [u8],
+    path: &Path,
+    shared: &Shared,
+) -> Result<Option<ExportedFile<'a>>, Failure> {
+    ExportedFile::read(bytes, &shared.shared_step(shared.timeout))
+        .map_err(|error| Failure::from(error).about(name_of(path)))
+}
+
+fn no_cube(path: &Path) -> Failure {
+    Failure::usage("it is no cube").about(path.display())
+}
+
+fn cubes_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let entries: Vec<std::fs::DirEntry> = folder
+        .read_dir()
+        .and_then(Iterator::collect)
+        .map_err(|error| Failure::usage(format!("cannot read {}: {error}", folder.display())))?;
+    let cubes = entries
+        .iter()
+        .map(|entry| entry.path())
+        .filter(|path| has_extension(path, &["cnf"]))
+        .sorted()
+        .collect_vec();
+    if cubes.is_empty() {
+        Err(Failure::usage(format!(
+            "{} holds no .cnf file",
+            folder.display()
+        )))
+    } else {
+        Ok(cubes)
+    }
+}
+
+fn output_of(cube: &Path) -> PathBuf {
+    cube.with_extension("cnf.out")
+}
+
+fn join(paths: &[PathBuf], solver: &Solver, shared: &Shared) -> Result<Decoded, Failure> {
+    let mut cubes = Cubes::new(solver);
+    for path in paths {
+        let (bytes, output) = (input::bytes(path, shared)?, output_of(path));
+        let file = read_header(&bytes, path, shared)?.ok_or_else(|| no_cube(path))?;
+        let output = output
+            .exists()
+            .then(|| input::bytes(&output, shared))
+            .transpose()?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        cubes
+            .add(&name, &file, output.as_deref())
+            .map_err(|error| Failure::from(error).about(&name))?;
+    }
+    Ok(cubes.finish()?)
+}
+
+fn show(printer: &Printer, decoded: &Decoded, excluded: usize) -> Done {
+    decoded
+        .solutions
+        .iter()
+        .try_for_each(|solution| printer.draw(Some(solution)))?;
+    if decoded.skipped > 0 {
+        printer.page.push(Item::Note(format!(
+            "flowsat: {} answer(s) are left out, as holding a detached loop or being cut short",
+            decoded.skipped
+        )));
+    }
+    if !decoded.solutions.is_empty() || excluded == 0 {
+        // A list that may be partial still answers whether there is a solution.
+        return Ok(match decoded.closing.ending {
+            Ending::Undecided(_) => {
+                printer.close_with(
+                    &Closing::new(decoded.closing.count, Ending::Stopped),
+                    decoded.closing.line(),
+                    &(),
+                );
+                Status::Yes
+            }
+            _ => printer.close(&decoded.closing),
+        });
+    }
+    printer.close_with(
+        &Closing::new(excluded as u64, Ending::Complete),
+        Some("No Other Solutions".to_owned()),
+        &Excluded { excluded },
+    );
+    Ok(Status::No)
 }

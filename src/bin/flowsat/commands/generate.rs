@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use flowsat::{Generated, Grade, PuzzleFormat, Request, Tiling};
+use flowsat::{Generated, Grade, Multiplicity, PuzzleFormat, Request, Tiling};
 
 use crate::args::Shared;
 use crate::batch;
@@ -44,10 +44,13 @@ pub(crate) struct Generate {
     /// Keep only puzzles of this grade
     #[arg(long, value_name = "GRADE")]
     difficulty: Option<Grade>,
+    /// How many solutions each is proved to have
+    #[arg(long, value_enum, default_value_t, value_name = "HOW_MANY")]
+    solutions: Multiplicity,
     /// The number of puzzles
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     count: usize,
-    /// Write to a file
+    /// Write to a file; {} in it makes a file for each puzzle
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
 }
@@ -60,7 +63,8 @@ impl Generate {
         } else {
             Tiling::Square
         };
-        (request.colors, request.grade) = (self.colors, self.difficulty);
+        (request.colors, request.grade, request.solutions) =
+            (self.colors, self.difficulty, self.solutions);
         (request.bridges, request.holes, request.walls, request.warps) =
             (self.bridges, self.holes, self.walls, self.warps);
         let series = shared
@@ -77,13 +81,13 @@ impl Generate {
             ));
         }
         let (mut destination, has_made) = (
-            Destination::open(self.output.as_deref())?,
-            AtomicBool::new(false),
+            Destination::open_for_batch(self.output.as_deref(), &[])?,
+            AtomicBool::new(shared.share(self.count).is_empty()),
         );
         let status = batch::run(
             Size::side_by_side(self.count, shared),
             &mut destination,
-            &mut |_| Ok(()),
+            &mut |_, _| Ok(()),
             |page| {
                 let Some(made) = series.get(page.index) else {
                     return Ok(Status::Undecided);
@@ -96,8 +100,13 @@ impl Generate {
                 page.push(Item::Block(
                     board.to_text(PuzzleFormat::Native)?.into_bytes(),
                 ));
+                let kind = match self.solutions {
+                    Multiplicity::None => "no solution".to_owned(),
+                    Multiplicity::Several => "several solutions".to_owned(),
+                    _ => format!("difficulty {difficulty}"),
+                };
                 page.push(Item::Note(format!(
-                    "{name}: {} colours, difficulty {difficulty}",
+                    "{name}: {} colours, {kind}",
                     board.colors().len()
                 )));
                 Ok(Status::Yes)

@@ -5,16 +5,13 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flowsat::{Closing, CnfForm, Ending, Engine, Export, MatrixKind, Program, Solver};
+use flowsat::{Closing, Ending, Engine, MatrixKind, Solver};
 
 use crate::args::{Look, Mode, Shared};
-use crate::batch::Item;
-use crate::exit::clear_up_on_signals;
 use crate::input::Puzzles;
-use crate::output::Destination;
-use crate::output::protect_inputs;
 use crate::printer::with_stats;
 use crate::printer::{Printer, Work};
+use crate::proof::Proving;
 use crate::status::{Done, Failure};
 
 #[derive(Args, Default, PartialEq)]
@@ -37,20 +34,12 @@ pub(crate) struct Solve {
         long,
         value_name = "KIND",
         hide_possible_values = true,
+        conflicts_with = "solver",
         help_heading = "Engines"
     )]
     matrix: Option<MatrixKind>,
-    /// For sat: run this solver, as in 'cadical -q'
-    #[arg(
-        long,
-        value_name = "CMD",
-        conflicts_with = "matrix",
-        help_heading = "Engines"
-    )]
-    solver: Option<Program>,
-    /// If there is no solution, write a DRAT proof to PATH and its formula to PATH.cnf
-    #[arg(long, value_name = "PATH", help_heading = "Engines")]
-    proof: Option<PathBuf>,
+    #[command(flatten)]
+    proving: Proving,
 }
 
 impl Solve {
@@ -64,41 +53,18 @@ impl Solve {
             return Err(Failure::usage("solving needs no command: flowsat FILE"));
         }
         let puzzles = &Puzzles::read(&self.files, shared);
-        if let Some(path) = &self.proof {
-            if self.mode.lists_paths() {
-                return Err(Failure::usage(
-                    "--proof is about solutions, so it does not go with --one_color or --all_paths",
-                ));
-            }
-            let output = self
-                .look
-                .output
-                .as_deref()
-                .and_then(|output| std::path::absolute(output).ok());
-            if path == Path::new("-")
-                || [path, &formula_path(path)]
-                    .iter()
-                    .any(|file| std::path::absolute(file).ok() == output)
-            {
-                return Err(Failure::usage(
-                    "--proof needs files of its own: PATH and PATH.cnf",
-                ));
-            }
-            puzzles.require_one("--proof")?;
-            [path, &formula_path(path)]
-                .into_iter()
-                .try_for_each(|path| protect_inputs(Some(path), &self.files))?;
+        if self.proving.proof.is_some() && self.mode.lists_paths() {
+            return Err(Failure::usage(
+                "--proof is about solutions, so it does not go with --one_color or --all_paths",
+            ));
         }
+        self.proving
+            .check(puzzles, &self.files, self.look.output.as_deref())?;
         let solver = self
             .matrix
             .into_iter()
             .fold(shared.solver(puzzles.len()).engine(engine), Solver::matrix);
-        let solver = &self
-            .solver
-            .clone()
-            .inspect(|_| clear_up_on_signals())
-            .into_iter()
-            .fold(solver, Solver::sat_solver);
+        let solver = &self.proving.equip(solver);
         self.look.present(
             &Work {
                 puzzles,
@@ -113,40 +79,25 @@ impl Solve {
                     (engine.name(), printer.solver),
                     |solver| self.answer(solver, printer),
                 )?;
-                let status = printer.close(&closing);
-                let Some(path) = &self.proof else {
-                    return Ok(status);
+                let known = if closing.says_none() {
+                    Ok(&[][..])
+                } else {
+                    Err("the board was not found unsolvable")
                 };
-                let (status, note) = match closing.says_none().then(|| write_proof(printer, path)) {
-                    None => (
-                        status,
-                        "no proof was written, since the board was not found unsolvable".to_owned(),
-                    ),
-                    Some(Ok(())) => (
-                        status,
-                        format!(
-                            "wrote the proof to {} and its formula to {}",
-                            path.display(),
-                            formula_path(path).display()
-                        ),
-                    ),
-                    Some(Err(failure)) => (
-                        failure.status,
-                        format!("no proof was written: {}", failure.message),
-                    ),
-                };
-                printer.page.push(Item::Note(format!("flowsat: {note}")));
-                Ok(status)
+                Ok(self
+                    .proving
+                    .certify(printer, known, printer.close(&closing)))
             },
         )
     }
 
     /// `--matrix` and `--solver` each name their engine.
     fn engine(&self) -> Result<Engine, Failure> {
-        let implied = self
-            .matrix
-            .map(|_| ("--matrix", Engine::Dlx))
-            .or(self.solver.as_ref().map(|_| ("--solver", Engine::Sat)));
+        let implied = self.matrix.map(|_| ("--matrix", Engine::Dlx)).or(self
+            .proving
+            .solver
+            .as_ref()
+            .map(|_| ("--solver", Engine::Sat)));
         match (self.engine, implied) {
             (Some(named), Some((flag, needed))) if named != needed => Err(Failure::usage(format!(
                 "{flag} goes with --engine {needed}"
@@ -185,21 +136,4 @@ impl Solve {
             _ => Ok(closing),
         }
     }
-}
-
-fn formula_path(proof: &Path) -> PathBuf {
-    let mut path = proof.as_os_str().to_owned();
-    path.push(".cnf");
-    path.into()
-}
-
-/// Writes both files, or neither.
-fn write_proof(Printer { solver, board, .. }: &Printer, path: &Path) -> Result<(), Failure> {
-    let (mut proof, mut formula) = (
-        Destination::open(Some(path))?,
-        Destination::open(Some(&formula_path(path)))?,
-    );
-    solver.write_proof(board, &mut proof)?;
-    solver.export(board, Export::Dimacs(CnfForm::default()), &mut formula)?;
-    Destination::commit_together([formula, proof])
 }

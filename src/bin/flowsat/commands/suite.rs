@@ -39,6 +39,7 @@ pub(crate) struct Suite {
 
 impl Suite {
     pub fn run(&self, shared: &Shared) -> Done {
+        shared.refuse_a_shard("suite")?;
         let (path, solver) = (self.output.join(FILE_NAME), shared.referee());
         let (own, assignment) = (
             [&self.files[..], &self.add[..]].concat(),

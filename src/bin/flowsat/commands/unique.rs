@@ -11,7 +11,8 @@ use crate::args::{Look, Shared};
 use crate::input::Puzzles;
 use crate::printer::with_stats;
 use crate::printer::{Printer, Work};
-use crate::status::{Done, Status};
+use crate::proof::Proving;
+use crate::status::{Done, Failure, Status};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  flowsat unique board.txt --covers_board --no_zigzag")]
@@ -21,6 +22,8 @@ pub(crate) struct Unique {
     files: Vec<PathBuf>,
     #[command(flatten)]
     look: Look,
+    #[command(flatten)]
+    proving: Proving,
 }
 
 /// What the closing line of JSON adds.
@@ -36,7 +39,14 @@ struct Details {
 impl Unique {
     pub fn run(&self, shared: &Shared) -> Done {
         let puzzles = &Puzzles::read(&self.files, shared);
-        let solver = &shared.solver(puzzles.len());
+        if self.proving.solver.is_some() && self.proving.proof.is_none() {
+            return Err(Failure::usage(
+                "--solver makes the proof, so here it needs --proof",
+            ));
+        }
+        self.proving
+            .check(puzzles, &self.files, self.look.output.as_deref())?;
+        let solver = &self.proving.equip(shared.solver(puzzles.len()));
         self.look.present(
             &Work {
                 puzzles,
@@ -92,7 +102,12 @@ impl Unique {
                         connects_without_cover,
                     },
                 );
-                Ok(Status::answer(unique))
+                let known = match &verdict {
+                    Uniqueness::Unsolvable => Ok(&[][..]),
+                    Uniqueness::Unique(only) => Ok(std::slice::from_ref(only)),
+                    Uniqueness::Several(..) => Err("the two solutions are their own proof"),
+                };
+                Ok(self.proving.certify(printer, known, Status::answer(unique)))
             },
         )
     }

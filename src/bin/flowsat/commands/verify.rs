@@ -60,12 +60,17 @@ impl Verify {
         let puzzles = Puzzles::read(std::slice::from_ref(&self.file), shared);
         let solver = shared.solver(1).rules(profile.rule_sets[0]);
         let of_answer = |failure: Failure| failure.about(name_of(&self.answer));
-        puzzles.board(0, &solver.budget())?;
+        let share = shared.share(puzzles.len());
+        share
+            .clone()
+            .take(1)
+            .try_for_each(|first| puzzles.board(first, &solver.budget()).map(drop))?;
         let text = input::bytes(&self.answer, shared)?;
         let output = Transcript::read_within(&text, &shared.shared_step(shared.timeout));
         let output = output
             .map_err(|error| of_answer(error.into()))?
-            .of_boards(puzzles.len());
+            .of_boards(share.len())
+            .numbered_from(share.start + 1);
         let mut output = if self.strict {
             output.strict(profile.answer_format)
         } else {
@@ -73,7 +78,7 @@ impl Verify {
         };
         drop(text);
         let (mut worst, is_json) = (Status::Yes, self.format == Reporting::Json);
-        for index in 0..puzzles.len() {
+        for index in share {
             let budget = solver.budget();
             let board = puzzles.board(index, &budget)?;
             let checked =

@@ -99,6 +99,9 @@ impl CrossCheck {
             .into_iter()
             .fold(check, Check::engines);
         let check = self.against.iter().cloned().fold(check, Check::against);
+        let puzzles = Puzzles::read_and_keep(&self.files, shared);
+        let share = shared.share(self.random.unwrap_or(puzzles.len()));
+        let (count, check) = (share.len(), check.starting_at(share.start));
         let session = Session {
             options: self,
             shared,
@@ -106,22 +109,21 @@ impl CrossCheck {
             profile,
             solver,
         };
-        if let Some(count) = self.random {
+        if self.random.is_some() {
             return session.survey(
                 count,
                 |index| format!("random board {}", index + 1),
                 || session.check.run_random(count, &session.profile.features),
             );
         }
-        let puzzles = Puzzles::read_and_keep(&self.files, shared);
         if !self.keep_going {
             return session.board_by_board(&puzzles);
         }
-        let handouts: Vec<_> = (0..puzzles.len())
+        let handouts: Vec<_> = share
             .map(|index| session.handout(&puzzles, index))
             .try_collect()?;
         session.survey(
-            puzzles.len(),
+            count,
             |index| puzzles.name(index),
             || session.check.run_all(&handouts),
         )

@@ -46,7 +46,7 @@ impl Session<'_> {
         run: impl Fn() -> Result<Survey, SolveError> + Sync,
     ) -> Done {
         // As a batch of one, so that it shows its progress.
-        batch::run_plain(Size::one_by_one(1, self.shared), |page| {
+        batch::run_plain(Size::single(self.shared), |page| {
             let Survey {
                 tallies,
                 mistakes,

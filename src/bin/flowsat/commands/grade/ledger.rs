@@ -39,7 +39,7 @@ impl Ledger {
         let outlet = match (Destination::open(path.as_deref())?, path) {
             (Destination::Staged(_), Some(path)) => Outlet::File {
                 path,
-                is_stale: false,
+                is_stale: report.names.is_empty(),
             },
             (mut stream, _) => stream
                 .write_all(report.opening().as_bytes())

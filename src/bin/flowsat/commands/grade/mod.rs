@@ -17,7 +17,7 @@ use itertools::Itertools;
 use crate::args::{self, Shared};
 use crate::assignment::{Habits, checked};
 use crate::exit::before_a_signal;
-use crate::output::{note, protect_inputs};
+use crate::output::{is_pattern, note, protect_inputs};
 use crate::status::{Done, Failure, Status};
 use crate::suite_file::{Entry, FILE_NAME, SuiteFile, duration};
 use ledger::Ledger;
@@ -80,7 +80,11 @@ impl Grade {
             .chain([path.clone()])
             .collect_vec();
         protect_inputs(self.output.as_deref(), &inputs)?;
-        let submissions = self.submissions()?;
+        if self.output.as_deref().is_some_and(is_pattern) {
+            return Err(Failure::usage("grade writes one file, so -o takes no {}"));
+        }
+        let all = self.submissions()?;
+        let submissions = &all[shared.share(all.len())];
         let grader = self
             .grader(&file, folder, shared)
             .map_err(|failure| failure.about(path.display()))?;
