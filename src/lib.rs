@@ -30,6 +30,7 @@
 //!
 //! - `cli`: the `flowsat` program.
 //! - `png`: [`Format::Png`].
+//! - `screenshots`: reading a [`Collection`] from a PNG or a JPEG.
 //! - `serde`: `Serialize` for results, and `Deserialize` too for boards, rules and solutions.
 //!
 //! # WebAssembly
@@ -46,6 +47,8 @@ mod platform;
 mod puzzle;
 mod reduce;
 mod render;
+#[cfg(feature = "screenshots")]
+mod screenshot;
 mod tasks;
 #[cfg(test)]
 mod testing;
@@ -55,7 +58,7 @@ pub use engine::control::Stats;
 pub use engine::{Engine, serve_as_helper};
 pub use external::{CommandError, Program, ProgramError, Timing};
 pub use format::answer::{Closing, Drawing, Ending, Format, Play, Question, Transcript};
-pub use format::{Collection, PuzzleFormat, ReadError, RenderError};
+pub use format::{PuzzleFormat, ReadError, RenderError, Symbols};
 pub use graph::Feature;
 pub use puzzle::{
     Board, BoardBuilder, BuildError, Cell, Color, Fault, FaultKind, Rules, Solution, Tile, Tiling,
@@ -63,9 +66,9 @@ pub use puzzle::{
 };
 pub use reduce::{CnfForm, ColorCode, MatrixKind};
 pub use tasks::{
-    Comparison, Contestant, Count, CrossCheck, Cubes, DecodeError, Decoded, Difficulty, Evidence,
-    Export, ExportError, ExportedFile, Finding, Formula, Generated, Grade, Grader, Handout, Hint,
-    Mark, Mistake, Mode, Multiplicity, Outcome, Profile, ProfileError, Reference, Request,
-    RequestError, Series, Solutions, SolveError, Solver, Survey, Tally, TestCase, Trial,
-    Uniqueness, Verdict, Verification,
+    Collection, Comparison, Contestant, Count, CrossCheck, Cubes, DecodeError, Decoded, Difficulty,
+    Evidence, Export, ExportError, ExportedFile, Finding, Formula, Generated, Grade, Grader,
+    Handout, Hint, Mark, Mistake, Mode, Multiplicity, Outcome, Profile, ProfileError, Reading,
+    Reference, Request, RequestError, Series, Solutions, SolveError, Solver, Survey, Tally,
+    TestCase, Trial, Uniqueness, Verdict, Verification,
 };

@@ -14,6 +14,14 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    pub(crate) fn described(why: impl ToString) -> Self {
+        Cause::Described(why.to_string()).anywhere()
+    }
+
+    pub(super) fn cause(&self) -> &Cause {
+        &self.cause
+    }
+
     /// The line of the fault, from 1, unless it concerns the whole file.
     pub fn line(&self) -> Option<usize> {
         self.position.map(|position| position.line)
@@ -69,7 +77,9 @@ pub(super) enum Cause {
     NoBoard,
     #[error("expected one board, but found {0}")]
     SeveralBoards(usize),
-    #[error("this is not a puzzle in text: it holds binary data, as a picture or an archive does")]
+    #[error(
+        "this is not a puzzle in text: it holds binary data, as an archive or a workbook does; of pictures, PNG and JPEG are read"
+    )]
     NotText,
     #[error("the file is past the size limit of {} MiB", MAX_BYTES >> 20)]
     FileTooLarge,
@@ -109,9 +119,9 @@ pub(super) enum Cause {
     UnknownSetting(String),
     #[error("{promised} colours are promised, but {found} were found")]
     ColorCount { promised: u64, found: usize },
-    #[error("'.' is an unknown clue, which flowsat does not solve; replace it with a number")]
-    UnknownClue,
-    #[error("this URL is a puzzle of the kind {0:?}, not numlin, numberlink or arukone")]
+    #[error("'{0}' is an unknown clue, which flowsat does not solve; replace it with a number")]
+    UnknownClue(char),
+    #[error("this is a puzzle of the kind {0:?}, not numlin, numberlink or arukone")]
     OtherGenre(String),
     #[error("this is a picture; give the answer as art, box, grid or JSON")]
     Picture,
@@ -119,6 +129,15 @@ pub(super) enum Cause {
     NoDrawing,
     #[error("{0}")]
     BadDrawing(String),
+    /// What a picture's reader, or the reader of one form, has to say.
+    #[error("{0}")]
+    Described(String),
+    #[error(
+        "this seems to be {0}, which flowsat does not read; it takes a grid as text, a list of rows, a level pack, a puzz.link URL, pzprv3, a screenshot, or with --from pairs, coordinates"
+    )]
+    Unknown(&'static str),
+    #[error("this board has {0} layers, and flowsat solves only boards with one")]
+    Layers(u64),
     #[error("not decided: {0}")]
     Limit(Undecided),
     #[error(transparent)]

@@ -5,10 +5,15 @@ mod board;
 mod error;
 mod notation;
 mod palette;
+mod pzprv3;
 mod text;
 
-pub use board::{Collection, PuzzleFormat};
+pub(crate) use board::PuzzleFile;
+pub use board::PuzzleFormat;
 pub use error::{ReadError, RenderError};
+pub use notation::Symbols;
 pub(crate) use notation::{EMPTY_SYMBOLS, hole_symbol};
-pub(crate) use palette::{Rgb, palette};
-pub(crate) use text::{decode_output, decode_text};
+#[cfg(feature = "screenshots")]
+pub(crate) use palette::named_colors;
+pub(crate) use palette::{BACKGROUND, FLOOR, Rgb, palette};
+pub(crate) use text::{MAX_BYTES, Remarks, decode_output, decode_text};

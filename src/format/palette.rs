@@ -27,8 +27,20 @@ const NAMED: [(char, u32); 16] = [
     ('V', 0xC8A0FF), // violet
 ];
 
+/// A picture's ground, and the floor of its cells.
+pub(crate) const BACKGROUND: Rgb = Rgb::from_hex(0x101218);
+pub(crate) const FLOOR: Rgb = Rgb::from_hex(0x232733);
+
+pub(crate) fn named_colors() -> [(char, Rgb); 16] {
+    NAMED.map(|(letter, hex)| (letter, Rgb::from_hex(hex)))
+}
+
 impl Rgb {
-    fn from_hex(hex: u32) -> Self {
+    pub fn channels(self) -> [u8; 3] {
+        self.0
+    }
+
+    const fn from_hex(hex: u32) -> Self {
         let [_, red, green, blue] = hex.to_be_bytes();
         Self([red, green, blue])
     }
@@ -51,7 +63,7 @@ impl Rgb {
     }
 
     pub fn is_light(self) -> bool {
-        let [red, green, blue] = self.0.map(u32::from);
+        let [red, green, blue] = self.channels().map(u32::from);
         3 * red + 6 * green + blue > 1300
     }
 }
@@ -66,10 +78,10 @@ impl fmt::Display for Rgb {
 pub(crate) fn palette(board: &Board) -> Vec<Rgb> {
     let mut chosen = vec![None; board.colors().len()];
     let mut spare = Vec::new();
-    for (letter, hex) in NAMED {
+    for (letter, named) in named_colors() {
         match board.color(letter.encode_utf8(&mut [0; 4])) {
-            Some(color) => chosen[color.index()] = Some(Rgb::from_hex(hex)),
-            None => spare.push(Rgb::from_hex(hex)),
+            Some(color) => chosen[color.index()] = Some(named),
+            None => spare.push(named),
         }
     }
     let mut spare = spare.into_iter().chain((0..).map(Rgb::spread));

@@ -1,15 +1,15 @@
 //! From bytes to numbered lines, whatever the encoding and the line endings.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 
-use super::ReadError;
 use super::error::{Cause, Position};
+use super::{ReadError, Symbols};
 use crate::budget::{Budget, Undecided};
 use crate::puzzle::{MAX_CELLS, PartialBoard, Tile};
 
-pub(super) const MAX_BYTES: usize = 256 << 20;
+pub(crate) const MAX_BYTES: usize = 256 << 20;
 
 /// Decodes a file, and refuses one that is not text.
 pub(crate) fn decode_text<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str>, ReadError> {
@@ -116,16 +116,22 @@ pub(super) fn whole_number(text: &str) -> Option<u64> {
     is_number.then(|| digits.parse().unwrap_or(u64::MAX))
 }
 
-/// The lines of a file that are not blank. A line of tabs is kept: it can be a row of empty cells.
+/// A line of tabs is not blank: it can be a row of empty cells.
+pub(super) fn is_kept(line: &str) -> bool {
+    line.chars().any(|c| c == '\t' || !c.is_whitespace())
+}
+
+/// The lines of a file that are not blank.
 #[derive(Clone, Debug)]
 pub(super) struct IndexedLines {
     content: String,
     /// Line number, start and end.
     spans: Vec<[u32; 3]>,
+    symbols: Symbols,
 }
 
 impl IndexedLines {
-    pub fn new(content: String, budget: &Budget) -> Result<Self, Undecided> {
+    pub fn new(content: String, symbols: Symbols, budget: &Budget) -> Result<Self, Undecided> {
         let bytes = content.as_bytes();
         let mut spans = Vec::new();
         let (mut start, mut number) = (0, 1);
@@ -135,10 +141,7 @@ impl IndexedLines {
                 .iter()
                 .position(|&byte| byte == b'\n' || byte == b'\r');
             let end = length.map_or(bytes.len(), |length| start + length);
-            if content[start..end]
-                .chars()
-                .any(|c| c == '\t' || !c.is_whitespace())
-            {
+            if is_kept(&content[start..end]) {
                 spans.push([number, start as u32, end as u32]);
             }
             start = end
@@ -149,7 +152,15 @@ impl IndexedLines {
                 };
             number += 1;
         }
-        Ok(Self { content, spans })
+        Ok(Self {
+            content,
+            spans,
+            symbols,
+        })
+    }
+
+    pub fn content(&self) -> &str {
+        &self.content
     }
 
     /// Gives the lines to `read`. If the budget ends meanwhile, whatever it made of them is void.
@@ -162,6 +173,7 @@ impl IndexedLines {
             lines: self,
             budget,
             stopped: OnceCell::new(),
+            remarks: RefCell::default(),
         };
         let result = read(&text);
         text.stopped
@@ -176,9 +188,40 @@ pub(super) struct Text<'a> {
     lines: &'a IndexedLines,
     budget: &'a Budget,
     stopped: OnceCell<Undecided>,
+    remarks: RefCell<Remarks>,
+}
+
+/// What a reader has to say besides the board.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    /// What it assumed, or left aside.
+    pub notes: Vec<String>,
+    /// Whether the puzzle says that every cell is used.
+    pub states_cover: bool,
 }
 
 impl<'a> Text<'a> {
+    pub fn content(&self) -> &'a str {
+        &self.lines.content
+    }
+
+    pub fn symbols(&self) -> Symbols {
+        self.lines.symbols
+    }
+
+    /// Only for a reading that has succeeded.
+    pub fn note(&self, note: impl Into<String>) {
+        self.remarks.borrow_mut().notes.push(note.into());
+    }
+
+    pub fn state_cover(&self) {
+        self.remarks.borrow_mut().states_cover = true;
+    }
+
+    pub fn remarks(&self) -> Remarks {
+        self.remarks.take()
+    }
+
     pub fn len(&self) -> usize {
         self.lines.spans.len()
     }

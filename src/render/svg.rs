@@ -6,9 +6,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::budget::{Budget, Undecided};
-use crate::format::Rgb;
 use crate::format::answer::Drawing;
 use crate::format::palette;
+use crate::format::{BACKGROUND, FLOOR, Rgb};
 use crate::puzzle::{Axis, Board, Cell, Color, Side, Tile, Tiling};
 
 const CELL: f64 = 40.0;
@@ -17,8 +17,6 @@ const PIPE: f64 = 13.0;
 /// From a hexagon's centre to its corners.
 const HEX_RADIUS: f64 = 23.094;
 
-const BACKGROUND: &str = "#101218";
-const FLOOR: &str = "#232733";
 const LINES: &str = "#414860";
 const OUTLINE: &str = "#7c86a8";
 const WALLS: &str = "#e6e9f2";
@@ -351,10 +349,10 @@ impl Scene<'_> {
         for color in self.board().colors() {
             let (label, fill) = (self.board().label(color), colors[color.index()]);
             let size = (34 / label.chars().count()).min(17);
-            let ink = if fill.is_light() {
-                BACKGROUND
+            let ink: &dyn fmt::Display = if fill.is_light() {
+                &BACKGROUND
             } else {
-                "#ffffff"
+                &"#ffffff"
             };
             let text = label
                 .chars()

@@ -1,6 +1,7 @@
 //! What can be asked about a board, built on the engines. Each file adds its question to `Solver`.
 
 mod assignment;
+mod collection;
 mod count;
 mod cross_check;
 mod decode;
@@ -15,6 +16,7 @@ mod unique;
 mod verify;
 
 pub use assignment::{Handout, Mode, Profile, ProfileError};
+pub use collection::{Collection, Reading};
 pub use count::Count;
 pub use cross_check::{
     Comparison, Contestant, CrossCheck, Mistake, Outcome, Reference, Survey, Tally, Trial,

@@ -14,6 +14,7 @@ const BOARDS: [&str; 4] = [
 
 /// Reads puzzles. Each small one must also draw, and survive being written and read again.
 pub fn boards(bytes: &[u8]) {
+    drop(Collection::read(bytes, Some(PuzzleFormat::Pairs)).map(|file| file.boards().next()));
     let Ok(collection) = Collection::read(bytes, None) else {
         return;
     };
@@ -26,9 +27,13 @@ pub fn boards(bytes: &[u8]) {
         for format in [Format::Art, Format::Box, Format::Svg] {
             assert!(Drawing::new(&board).render(format).is_ok());
         }
-        for text in [PuzzleFormat::Plain, PuzzleFormat::Native]
-            .into_iter()
-            .flat_map(|format| board.to_text(format))
+        for text in [
+            PuzzleFormat::Plain,
+            PuzzleFormat::Native,
+            PuzzleFormat::Json,
+        ]
+        .into_iter()
+        .flat_map(|format| board.to_text(format))
         {
             let again: Board = text.parse().expect("what is written reads back");
             let ends = |board: &Board| {

@@ -36,11 +36,11 @@ fn shares_joined_in_order_are_the_whole() {
         let joined = (1..=shares)
             .map(|number| {
                 folder
-                    .run(&format!("{command} --shard {number}/{shares}"))
+                    .run(&format!("{command} -j 1 --shard {number}/{shares}"))
                     .out
             })
             .join("");
-        let whole = lines(folder.run(command).out);
+        let whole = lines(folder.run(&format!("{command} -j 1")).out);
         assert!(whole.len() >= 5 && lines(joined) == whole, "{command}");
     }
     for format in ["json", "art"] {
@@ -92,10 +92,10 @@ fn braces_in_a_path_make_a_file_for_each_puzzle() {
         "convert --to art",
     ] {
         let each = five_boards();
-        each.run(&format!("{command} all.txt --shard 1/2 -o 'out-{{}}'"));
+        each.run(&format!("{command} all.txt -j 1 --shard 1/2 -o 'out-{{}}'"));
         assert_eq!(
             each.read("out-3"),
-            folder.run(&format!("{command} third.txt")).out,
+            folder.run(&format!("{command} third.txt -j 1")).out,
             "{command}"
         );
         assert!(

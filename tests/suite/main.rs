@@ -20,6 +20,8 @@ mod checking;
 mod documents;
 #[cfg(feature = "cli")]
 mod exporting;
+#[cfg(feature = "cli")]
+mod forms;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod grading;
 #[cfg(all(feature = "cli", target_os = "linux"))]
@@ -28,6 +30,8 @@ mod limits;
 mod program;
 #[cfg(feature = "cli")]
 mod proving;
+#[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]
+mod screenshots;
 #[cfg(feature = "cli")]
 mod setting;
 #[cfg(feature = "cli")]

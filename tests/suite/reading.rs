@@ -44,7 +44,7 @@ fn every_recorded_form_gives_its_board_or_its_error() {
             "no-colours" => &["no endpoints"],
             "cut-short" => &["promises 4 rows", "3 were found"],
             "absurd-size" => &["size limit"],
-            "picture" => &["not a puzzle in text"],
+            "picture" => &["picture"],
             _ => &[],
         };
         assert_eq!(phrases.is_empty(), case["error"].is_null(), "{case}");
@@ -249,8 +249,12 @@ fn every_format_round_trips_or_refuses() {
         for (times, &format) in written.iter_mut().zip(PuzzleFormat::ALL) {
             match board.to_text(format) {
                 Ok(text) => {
-                    let again: Board = text
-                        .parse()
+                    let file = Collection::read(
+                        text.as_bytes(),
+                        Some(format).filter(|&format| format == PuzzleFormat::Pairs),
+                    );
+                    let again = file
+                        .and_then(|file| file.boards().exactly_one().ok().unwrap())
                         .unwrap_or_else(|error| panic!("{text:?}: {error}"));
                     assert_eq!(shape(&again), shape(&board), "{text}");
                     *times += 1;

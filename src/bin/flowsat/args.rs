@@ -8,8 +8,10 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, ValueEnum};
 use flowsat::{
     Board, Budget, CnfForm, Color, ColorCode, Export, Format, MatrixKind, PuzzleFormat, Question,
-    Rules, Solver,
+    Rules, Solver, Symbols,
 };
+
+use itertools::Itertools;
 
 use crate::progress::watched;
 use crate::status::Failure;
@@ -57,15 +59,42 @@ pub(crate) struct Shared {
     /// Print each puzzle's engine, time and counters to standard error
     #[arg(long, global = true, help_heading = "Running")]
     pub stats: bool,
-    /// Read as plain, sized, native, levels, puzzlink or contest
+    /// Read as plain, sized, native, levels, puzzlink, contest, json, pzprv3 or pairs
     #[arg(
         long,
         value_name = "FORMAT",
         global = true,
         hide_possible_values = true,
-        help_heading = "Running"
+        help_heading = "Reading"
     )]
     pub from: Option<PuzzleFormat>,
+    /// The symbol of an empty cell: in your files, and for the programs that are checked
+    #[arg(
+        long,
+        value_name = "SYMBOL",
+        allow_hyphen_values = true,
+        global = true,
+        help_heading = "Reading"
+    )]
+    pub empty: Option<char>,
+    /// The symbol of a hole in your files
+    #[arg(
+        long,
+        value_name = "SYMBOL",
+        allow_hyphen_values = true,
+        global = true,
+        help_heading = "Reading"
+    )]
+    hole: Option<char>,
+    /// The symbol of a bridge in your files
+    #[arg(
+        long,
+        value_name = "SYMBOL",
+        allow_hyphen_values = true,
+        global = true,
+        help_heading = "Reading"
+    )]
+    bridge: Option<char>,
 }
 
 impl Shared {
@@ -102,6 +131,22 @@ impl Shared {
             )))
         } else {
             Ok(())
+        }
+    }
+
+    pub fn symbols(&self) -> Result<Symbols, Failure> {
+        let mut symbols = Symbols::default();
+        (symbols.empty, symbols.hole, symbols.bridge) = (self.empty, self.hole, self.bridge);
+        let are_distinct = [self.empty, self.hole, self.bridge]
+            .iter()
+            .flatten()
+            .all_unique();
+        if are_distinct {
+            Ok(symbols)
+        } else {
+            Err(Failure::usage(
+                "--empty, --hole and --bridge each need a symbol of their own",
+            ))
         }
     }
 
@@ -223,6 +268,9 @@ pub(crate) struct Look {
     /// Write to a file, in the format of its extension; {} in it makes a file for each puzzle or picture
     #[arg(long, short, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// Draw on the screenshot that the puzzle was read from, as a PNG
+    #[arg(long)]
+    pub overlay: bool,
     /// Colour art and box: auto (on a terminal), always or never
     #[arg(
         long,

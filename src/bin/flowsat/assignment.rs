@@ -50,9 +50,9 @@ pub(crate) fn joined(one: Rules, other: Rules) -> Rules {
 #[command(next_help_heading = "How the programs behave")]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Habits {
-    /// They read this as an empty cell, such as _
-    #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
-    empty: Option<char>,
+    /// From the shared option of this name.
+    #[arg(skip)]
+    pub empty: Option<char>,
     /// They read the board from this file in their folder
     #[arg(long, alias = "input_name", value_name = "NAME")]
     input_name: Option<PathBuf>,
@@ -108,7 +108,7 @@ pub(crate) struct Assignment {
     #[serde(skip_serializing_if = "Not::not")]
     unique: bool,
     #[command(flatten)]
-    programs: Habits,
+    pub programs: Habits,
 }
 
 impl Assignment {

@@ -1,12 +1,15 @@
 //! The puzzles and other files that the arguments name.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use flowsat::{Board, Budget, Collection, Handout, Profile};
+use flowsat::{Board, Budget, Collection, Drawing, Handout, Profile, Reading, Rules};
 
 use crate::args::Shared;
+use crate::output::note;
 use crate::status::Failure;
 
 /// How much is read between two looks at the memory in use.
@@ -60,7 +63,7 @@ struct Source {
     puzzles: Result<Collection, Failure>,
     /// The number of puzzles in the sources before it.
     first: usize,
-    /// The file itself, if it holds one puzzle and is to be kept.
+    /// The file itself, if it is the text of one puzzle and is to be kept.
     bytes: Option<Vec<u8>>,
 }
 
@@ -68,6 +71,10 @@ struct Source {
 pub(crate) struct Puzzles {
     sources: Vec<Source>,
     count: usize,
+    /// Those of the run.
+    rules: Rules,
+    /// The notes that have been given, each of which is given once.
+    noted: Mutex<HashSet<String>>,
 }
 
 impl Puzzles {
@@ -88,11 +95,12 @@ impl Puzzles {
             .collect();
         let mut all = Self::of(files.iter().cloned(), shared);
         for (source, (_, bytes)) in all.sources.iter_mut().zip(files) {
-            source.bytes = bytes.ok().filter(|_| {
-                source
-                    .puzzles
-                    .as_ref()
-                    .is_ok_and(|puzzles| puzzles.len() == 1)
+            source.bytes = bytes.ok().filter(|bytes| {
+                !Collection::is_picture(bytes)
+                    && source
+                        .puzzles
+                        .as_ref()
+                        .is_ok_and(|puzzles| puzzles.len() == 1)
             });
         }
         all
@@ -117,12 +125,15 @@ impl Puzzles {
         let mut all = Self {
             sources: Vec::new(),
             count: 0,
+            rules: shared.rules(),
+            noted: Mutex::default(),
         };
         for (name, bytes) in files {
             let puzzles = bytes.and_then(|bytes| {
-                let read = Collection::read_within(
+                let read = Collection::read_with_symbols(
                     &bytes,
                     shared.from,
+                    shared.symbols()?,
                     &shared.shared_step(shared.timeout),
                 );
                 read.map_err(|error| Failure::from(error).about(&name))
@@ -147,12 +158,62 @@ impl Puzzles {
         &self.sources[self.sources.partition_point(|source| source.first <= index) - 1]
     }
 
+    /// For a run under other rules than those of the flags.
+    pub fn under(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// Gives the notes on it, and one on any rule that it states and the run does not follow.
     pub fn board(&self, index: usize, budget: &Budget) -> Result<Board, Failure> {
+        let reading = self.reading(index, budget)?;
+        if reading.rules.covers_board && !self.rules.covers_board {
+            self.note(
+                index,
+                "an Arukone uses every cell, which this run does not ask for; add --covers_board",
+            );
+        }
+        Ok(reading.board)
+    }
+
+    /// Gives the notes on it.
+    pub fn reading(&self, index: usize, budget: &Budget) -> Result<Reading, Failure> {
         let source = self.source(index);
         let collection = source.puzzles.as_ref().map_err(Clone::clone)?;
-        collection
-            .board_within(index - source.first, budget)
-            .map_err(|error| Failure::from(error).about(&source.name))
+        let reading = collection
+            .reading(index - source.first, budget)
+            .map_err(|error| Failure::from(error).about(&source.name))?;
+        reading.notes.iter().for_each(|text| self.note(index, text));
+        Ok(reading)
+    }
+
+    pub fn note(&self, index: usize, text: &str) {
+        let line = format!("flowsat: {}: note: {text}", self.source(index).name);
+        if self
+            .noted
+            .lock()
+            .is_ok_and(|mut noted| noted.insert(line.clone()))
+        {
+            note(&line);
+        }
+    }
+
+    pub fn overlay(
+        &self,
+        index: usize,
+        drawing: &Drawing,
+        budget: &Budget,
+    ) -> Result<Vec<u8>, Failure> {
+        let picture = self
+            .source(index)
+            .puzzles
+            .as_ref()
+            .ok()
+            .and_then(|file| file.overlay(drawing, budget));
+        Ok(picture.ok_or_else(|| {
+            Failure::usage(
+                "--overlay draws on a screenshot, and this is text; use -o board.png alone",
+            )
+        })??)
     }
 
     /// The file's name, and the puzzle's number in it if it holds several.

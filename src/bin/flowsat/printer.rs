@@ -27,6 +27,7 @@ const SHEET_CELLS: usize = 1 << 22;
 struct Style {
     format: Format,
     ansi: bool,
+    overlays: bool,
     has_numbered_files: bool,
     /// Whether any puzzle had an answer or a verdict.
     has_content: AtomicBool,
@@ -64,6 +65,7 @@ pub(crate) struct Printer<'a, 'b> {
     pub solver: &'a Solver,
     budget: &'a Budget,
     style: &'a Style,
+    puzzles: &'a Puzzles,
 }
 
 impl Printer<'_, '_> {
@@ -83,6 +85,11 @@ impl Printer<'_, '_> {
         let waited = self.page.push(match format {
             Format::Json if solution.is_none() => return Ok(()),
             Format::Json => Item::Text(render()?),
+            _ if self.style.overlays => Item::Picture(Picture::Drawn(self.puzzles.overlay(
+                self.page.index,
+                &drawing(self.board, solution),
+                self.budget,
+            )?)),
             _ if has_numbered_files => Item::Picture(Picture::Drawn(render()?)),
             _ if format.is_picture() => {
                 Item::Picture(Picture::Undrawn(self.board.clone(), solution.cloned()))
@@ -151,7 +158,10 @@ impl Look {
         let implied = extension.and_then(|name| {
             Format::from_str(if name == "jsonl" { "json" } else { name }, true).ok()
         });
-        self.format.or(implied).unwrap_or_default()
+        self.format
+            .or(implied)
+            .or(self.overlay.then_some(Format::Png))
+            .unwrap_or_default()
     }
 
     /// Runs `job` on each puzzle, and prints what it draws and how it ends.
@@ -163,6 +173,9 @@ impl Look {
             format,
             started,
         ) = (*work, self.format(), Instant::now());
+        if self.overlay && format != Format::Png {
+            return Err(Failure::usage("--overlay makes a PNG; add -o solved.png"));
+        }
         let pattern = self
             .output
             .as_deref()
@@ -179,6 +192,7 @@ impl Look {
         let style = &Style {
             format,
             ansi: wants_color(self.color, &destination),
+            overlays: self.overlay,
             has_numbered_files: pattern.is_some(),
             // A share with no puzzles has an empty file, so that all shares can be joined.
             has_content: AtomicBool::new(
@@ -193,6 +207,7 @@ impl Look {
             count: 0,
             cells: 0,
             sheet: Vec::new(),
+            only: None,
         };
         let size = Size::side_by_side(puzzles.len(), shared);
         let status = batch::run(
@@ -212,6 +227,7 @@ impl Look {
                         solver,
                         budget,
                         style,
+                        puzzles,
                     })
                     .map_err(|failure| failure.about(puzzles.name(page.index)))
                 };
@@ -257,6 +273,8 @@ struct Pictures<'a> {
     count: usize,
     cells: usize,
     sheet: Vec<(Board, Option<Solution>)>,
+    /// In place of a sheet, a picture that came whole.
+    only: Option<Vec<u8>>,
 }
 
 impl Pictures<'_> {
@@ -275,6 +293,12 @@ impl Pictures<'_> {
     fn add(&mut self, puzzle: usize, picture: Picture) -> Result<(), Failure> {
         self.count += 1;
         match picture {
+            Picture::Drawn(bytes) if self.pattern.is_none() => match self.only.replace(bytes) {
+                Some(_) => Err(Failure::usage(
+                    "each overlay needs a file of its own; number them, as in -o 'solved-{}.png'",
+                )),
+                None => Ok(()),
+            },
             Picture::Drawn(bytes) => {
                 let path = self
                     .pattern
@@ -301,6 +325,7 @@ impl Pictures<'_> {
         budget: &Budget,
         destination: &mut Destination,
     ) -> Result<(), Failure> {
+        destination.write_all(self.only.as_deref().unwrap_or_default())?;
         if !self.sheet.is_empty() {
             let drawings: Vec<_> = self
                 .sheet

@@ -10,6 +10,7 @@ mod grid;
 mod json;
 mod layout;
 mod lines;
+mod pzprv3;
 mod strict;
 mod transcript;
 

@@ -3,7 +3,7 @@
 use super::grid::Labels;
 use super::json::GivenLine;
 use super::{Claim, Closing, Format, Piece, Question, Verbatim};
-use super::{art, boxed, grid, json};
+use super::{art, boxed, grid, json, pzprv3};
 use crate::budget::{Budget, Undecided};
 use crate::format::ReadError;
 use crate::format::decode_output;
@@ -99,11 +99,13 @@ enum Style {
     /// Grid or box. Only the board can tell them apart.
     Unframed,
     Json,
+    /// The whole text is one answer.
+    Pzprv3,
 }
 
 /// What a program printed, to be checked by [`Solver::verify`](crate::Solver::verify).
 ///
-/// It may be art, box, grid or JSON, with or without colour, among lines of other text.
+/// It may be art, box, grid or JSON, with or without colour, among lines of other text; or a pzprv3 file.
 #[derive(Clone, Debug)]
 pub struct Transcript {
     text: String,
@@ -137,7 +139,13 @@ impl Transcript {
     /// Also if a limit is reached: see [`ReadError::limit`].
     pub fn read_within(output: &[u8], budget: &Budget) -> Result<Self, ReadError> {
         let text = decode_output(output, budget)?.into_owned();
-        let mut style = Style::Unframed;
+        let played = crate::format::pzprv3::contents(&text);
+        let mut style = if played.is_some() {
+            Style::Pzprv3
+        } else {
+            Style::Unframed
+        };
+        let text = played.unwrap_or(text);
         let mut lines = Lines(&text);
         for step in 0.. {
             let Some(line) = lines.next() else { break };
@@ -183,7 +191,7 @@ impl Transcript {
     #[must_use]
     pub fn strict(self, format: Option<Format>) -> Self {
         let likely = match self.style {
-            Style::Art => vec![Format::Art],
+            Style::Art | Style::Pzprv3 => vec![Format::Art],
             Style::Json => vec![Format::Json],
             Style::Unframed if self.text.is_ascii() => vec![Format::Grid, Format::Box],
             Style::Unframed => vec![Format::Box, Format::Grid],
@@ -307,6 +315,7 @@ enum Next {
     Art,
     Box,
     Grid,
+    Pzprv3,
     Json(Result<GivenLine, String>),
     Chatter,
 }
@@ -343,6 +352,9 @@ impl<'a> Reader<'a> {
     }
 
     fn classify(&self, line: &str, listed: usize) -> Result<Next, Undecided> {
+        if self.style == Style::Pzprv3 {
+            return Ok(Next::Pzprv3);
+        }
         if self.style == Style::Json && line.starts_with('{') {
             self.budget.reserve(2 * line.len())?;
             let json = GivenLine::read(line);
@@ -439,6 +451,11 @@ impl<'a> Reader<'a> {
                     .as_ref()
                     .map(|boxed| boxed.read(&mut self.lines, budget))
                     .transpose()?,
+                Next::Pzprv3 => Some(pzprv3::read(
+                    std::mem::take(&mut self.lines.0),
+                    board,
+                    budget,
+                )?),
                 Next::Grid => Some(grid::read(&mut self.lines, &self.labels, budget)?),
                 Next::Json(json) => {
                     self.lines.next();

@@ -1,4 +1,5 @@
 //! The DA Symposium contest's format: `SIZE 12X11`, `LINE_NUM 8`, then `LINE#1 (x,y)-(x,y)`.
+//! Later years add a layer to each.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -46,9 +47,14 @@ pub(super) fn read(text: &Text, lines: &[Line]) -> Result<Board, ReadError> {
     let header = lines[0];
     let size = after(header.text, "SIZE").and_then(|size| size.split_once(['X', 'x']));
     let (width, height) = size.ok_or(Cause::Expected("SIZE WIDTHxHEIGHT").at(header.start()))?;
+    let (height, layers) = height.split_once(['X', 'x']).unwrap_or((height, "1"));
+    match header.number(layers, "a number of layers")? {
+        1 => {}
+        count => return Err(header.error(layers, Cause::Layers(count))),
+    }
     let size = (
         header.number(width, "a width")?,
-        header.number(height, "a height, and only one layer")?,
+        header.number(height, "a height")?,
     );
     text.reserve_board(size.0, size.1)?;
     let mut partial = PartialBoard::new(size.0, size.1, Tiling::Square)
@@ -97,13 +103,19 @@ fn pair(line: Line, text: &str) -> Result<(u32, [Cell; 2]), ReadError> {
             .ok()
             .filter(|&number: &u32| number < 1_000_000_000)
     });
-    match (punctuation.as_str(), numbers.collect_array()) {
-        ("(,)-(,)" | "(,)(,)", Some([Some(label), Some(x1), Some(y1), Some(x2), Some(y2)])) => {
+    match (
+        punctuation.as_str(),
+        numbers.collect::<Option<Vec<_>>>().as_deref(),
+    ) {
+        ("(,)-(,)" | "(,)(,)", Some(&[label, x1, y1, x2, y2]))
+        | ("(,,)-(,,)" | "(,,)(,,)", Some(&[label, x1, y1, 1, x2, y2, 1])) => {
             Ok((label, [Cell::new(y1, x1), Cell::new(y2, x2)]))
         }
         _ => Err(line.error(
             text,
-            Cause::Expected("a number and two ends, as in LINE#1 (0,0)-(2,3)"),
+            Cause::Expected(
+                "a number and two ends, as in LINE#1 (0,0)-(2,3), or on layer 1, (0,0,1)-(2,3,1)",
+            ),
         )),
     }
 }

@@ -71,6 +71,54 @@ pub(super) fn is_directive(line: &str) -> bool {
     split(line).is_some()
 }
 
+/// A note, if `line` is a comment or a title that seems to state a shape or a rule, which the reader drops.
+pub(super) fn dropped_statement(line: Line) -> Option<String> {
+    const SHAPES: [&str; 11] = [
+        "type", "shape", "tiling", "topology", "variant", "geometry", "walls", "warps", "holes",
+        "bridges", "wrap",
+    ];
+    const USUAL: [&str; 14] = [
+        "square",
+        "squares",
+        "rect",
+        "rectangle",
+        "rectangular",
+        "plain",
+        "standard",
+        "classic",
+        "normal",
+        "numberlink",
+        "none",
+        "no",
+        "false",
+        "0",
+    ];
+    let (key, value) = line
+        .text
+        .split_once([':', '='])
+        .filter(|_| !is_directive(line.text))?;
+    let (key, value) = (
+        key.trim_matches(|c: char| !c.is_alphabetic())
+            .to_lowercase(),
+        value.trim(),
+    );
+    let advice = match &*key {
+        "rule" | "rules" => "rules come from --covers_board and --no_zigzag alone",
+        // A number of them is only a description.
+        key if SHAPES.contains(&key) && whole_number(value).is_none() => {
+            "a shape needs a line such as 'shape: hex', 'holes: @' or 'warps: all', or --hole"
+        }
+        _ => return None,
+    };
+    (!value.is_empty() && !USUAL.contains(&&*value.to_lowercase())).then(|| {
+        format!(
+            "line {}: \"{key}: {}\" is ignored; {advice}",
+            line.number,
+            excerpt(value).escape_debug()
+        )
+    })
+}
+
 /// Separates the settings from the other lines.
 pub(super) fn extract<'a>(lines: &[Line<'a>]) -> Result<(Settings<'a>, Vec<Line<'a>>), ReadError> {
     let mut settings = Settings {
@@ -112,6 +160,10 @@ pub(super) fn extract<'a>(lines: &[Line<'a>]) -> Result<(Settings<'a>, Vec<Line<
 }
 
 impl Settings<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.deferred.is_empty() && self.tiling == Tiling::Square
+    }
+
     pub fn apply(&self, partial: &mut PartialBoard) -> Result<(), ReadError> {
         for &(key, line, value) in &self.deferred {
             if key == Key::Warps {

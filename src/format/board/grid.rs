@@ -14,7 +14,7 @@ use crate::format::error::Cause;
 use crate::format::hole_symbol;
 use crate::format::text::{Line, Text};
 use crate::format::{EMPTY_SYMBOLS, ReadError};
-use crate::puzzle::{Board, BoardBuilder, BuildError, MAX_CELLS, PartialBoard, Tile, Tiling};
+use crate::puzzle::{Board, BoardBuilder, BuildError, Cell, MAX_CELLS, PartialBoard, Tile, Tiling};
 
 /// How many lines at either end are tried both as rows and as titles.
 const DOUBTFUL_LINES: usize = 2;
@@ -111,7 +111,9 @@ fn read_rows(
     let mut first_error = None;
     for dialect in Dialect::candidates(lines, widths.contains(&1)) {
         text.check_between_passes(lines)?;
-        match Rows::cut(lines, dialect, &widths).and_then(|rows| build(&rows, size, settings)) {
+        match Rows::cut(lines, dialect, &widths, text.symbols())
+            .and_then(|rows| build(text, rows, size, settings))
+        {
             Ok(board) => return Ok(board),
             Err(error) => first_error = first_error.or(Some(error)),
         }
@@ -119,7 +121,12 @@ fn read_rows(
     Err(first_error.unwrap_or(Cause::NoBoard.anywhere()))
 }
 
-fn build(rows: &Rows, size: Option<Size>, settings: &Settings) -> Result<Board, ReadError> {
+fn build(
+    text: &Text,
+    mut rows: Rows,
+    size: Option<Size>,
+    settings: &Settings,
+) -> Result<Board, ReadError> {
     let (width, height) = (rows.width as u64, rows.height() as u64);
     if let Some(size) = size {
         let promised = if size.first == width {
@@ -135,11 +142,50 @@ fn build(rows: &Rows, size: Option<Size>, settings: &Settings) -> Result<Board, 
             .at(size.position));
         }
     }
+    // Settings count cells from the first row and column as written, and so does a size.
+    let is_unframed = size.is_none() && settings.is_empty() && rows.drop_frame();
+    let (width, height) = if is_unframed {
+        (width - 2, height - 2)
+    } else {
+        (width, height)
+    };
     let at_start = |error| Cause::Board(error).at(rows.position(0));
     let mut partial = PartialBoard::new(width, height, settings.tiling).map_err(at_start)?;
-    symbols::place(rows, settings.hole, &mut partial)?;
+    let assumed = symbols::place(&rows, settings.hole, &mut partial)?;
     settings.apply(&mut partial)?;
-    partial.finish().map_err(at_start)
+    let board = partial.finish().map_err(at_start)?;
+    let has_no_gap = !board.has(Tile::Empty);
+    let notes = [
+    (has_no_gap && rows.has_telling_spaces()).then(|| "spaces are skipped; if they are empty cells, give --empty ' '".to_owned()),
+    (size.is_none() && is_likely_folded(&board)).then(|| "the line is read as one row; if it holds a square board, put a line WIDTH HEIGHT before it".to_owned()),
+    (!is_unframed && is_framed(&board)).then(|| "the frame of '#' is read as bridges; if it is the border, give --hole '#'".to_owned()),
+    assumed,
+    rows.note,
+];
+    notes.into_iter().flatten().for_each(|note| text.note(note));
+    Ok(board)
+}
+
+/// A single row of a square length, in which pairs are in each other's way.
+fn is_likely_folded(board: &Board) -> bool {
+    let ends = board
+        .tiles
+        .iter()
+        .filter(|tile| matches!(tile, Tile::Endpoint(_)));
+    board.height() == 1
+        && board.width() >= 9
+        && board.width().isqrt().pow(2) == board.width()
+        && !ends.tuples().all(|(one, other)| one == other)
+}
+
+fn is_framed(board: &Board) -> bool {
+    let is_on_the_border = |cell: &Cell| {
+        [0, board.height() - 1].contains(&cell.row) || [0, board.width() - 1].contains(&cell.column)
+    };
+    board
+        .cells()
+        .filter(is_on_the_border)
+        .all(|cell| board.tile(cell) == Tile::Bridge)
 }
 
 /// The rows alone.
@@ -175,7 +221,7 @@ impl Board {
 }
 
 /// Relabels the board if a label could be read as a separator, a setting, a size or an empty cell.
-fn with_safe_labels(board: &Board, is_sized: bool) -> Cow<'_, Board> {
+pub(super) fn with_safe_labels(board: &Board, is_sized: bool) -> Cow<'_, Board> {
     let is_full = !board.has(Tile::Empty);
     let is_unsafe = |color| {
         let label = board.label(color);

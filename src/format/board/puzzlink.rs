@@ -7,23 +7,28 @@ use itertools::Itertools;
 use super::write::numbers;
 use crate::format::ReadError;
 use crate::format::error::{Cause, excerpt};
+use crate::format::pzprv3::{self, Genre};
 use crate::format::text::{Line, Text, whole_number};
 use crate::puzzle::{Board, PartialBoard, Tile, Tiling};
 
-const GENRES: [&str; 3] = ["numlin", "numberlink", "arukone"];
-
-pub(super) fn is_url(line: &str) -> bool {
-    let query = line.split_once('?').map_or(line, |(_, query)| query);
-    let names_genre = query
-        .split_once('/')
-        .is_some_and(|(genre, _)| is_genre(genre));
-    let is_address = line.starts_with("http://") || line.starts_with("https://");
-    line.contains('?') && !line.contains(' ') && (names_genre || is_address)
+/// What follows the `?` and any choice of editor or player.
+fn query(url: &str) -> Option<&str> {
+    let query = url.split_once('?')?.1;
+    Some(
+        ["type=editor&", "type=player&"]
+            .iter()
+            .find_map(|mode| query.strip_prefix(mode))
+            .unwrap_or(query),
+    )
 }
 
-/// The editor adds a suffix such as `_edit`.
-fn is_genre(segment: &str) -> bool {
-    GENRES.contains(&segment.split('_').next().unwrap_or(segment))
+pub(super) fn is_url(line: &str) -> bool {
+    let query = query(line).unwrap_or(line);
+    let names_genre = query.split_once('/').is_some_and(|(genre, _)| {
+        Genre::named(genre).is_some() || genre.starts_with(pzprv3::OPENING)
+    });
+    let is_address = line.starts_with("http://") || line.starts_with("https://");
+    line.contains('?') && !line.contains(' ') && (names_genre || is_address)
 }
 
 pub(super) fn read(text: &Text, line: Line) -> Result<Board, ReadError> {
@@ -34,12 +39,19 @@ pub(super) fn read(text: &Text, line: Line) -> Result<Board, ReadError> {
             Cause::Expected("a URL that ends in ?numlin/WIDTH/HEIGHT/BODY"),
         )
     };
-    let query = url.split_once('?').ok_or_else(expected)?.1;
+    let query = query(url).ok_or_else(expected)?;
+    if query.starts_with(pzprv3::OPENING) {
+        return super::pzprv3::read(text, url)
+            .map_err(|error| error.cause().clone().at(line.start()));
+    }
     let mut segments = query.split(['#', '&']).next().unwrap_or(query).split('/');
     let genre = segments.next().unwrap_or_default();
-    if !is_genre(genre) {
-        return Err(line.error(genre, Cause::OtherGenre(excerpt(genre))));
-    }
+    let genre =
+        Genre::named(genre).ok_or_else(|| line.error(genre, Cause::OtherGenre(excerpt(genre))))?;
+    let flags = segments
+        .clone()
+        .take_while(|flag| whole_number(flag).is_none())
+        .collect_vec();
     let mut segments = segments.skip_while(|flag| whole_number(flag).is_none());
     let (width, height) = segments.next_tuple().ok_or_else(expected)?;
     let size = (
@@ -74,7 +86,16 @@ pub(super) fn read(text: &Text, line: Line) -> Result<Board, ReadError> {
             }
         }
     }
-    partial.finish().map_err(|error| line.error(url, error))
+    let board = partial.finish().map_err(|error| line.error(url, error))?;
+    let (variants, flags): (Vec<&str>, Vec<&str>) =
+        flags.into_iter().partition(|flag| flag.starts_with("v:"));
+    if genre == Genre::Arukone && !flags.iter().any(|flag| flag.contains('e')) {
+        text.state_cover();
+    }
+    if !variants.is_empty() {
+        text.note("the link says that the puzzle has further rules, which it does not state and flowsat does not follow");
+    }
+    Ok(board)
 }
 
 /// For each label, its cells, each with the rest of the body from where it is written.
@@ -90,7 +111,7 @@ fn clues<'a>(line: Line, mut body: &'a str, cell_count: u64) -> Result<Clues<'a>
                 body = &body[1..];
                 continue;
             }
-            '.' => return Err(line.error(body, Cause::UnknownClue)),
+            '.' => return Err(line.error(body, Cause::UnknownClue('.'))),
             '-' => (1, 2),
             '+' => (1, 3),
             '%' if body
@@ -125,11 +146,12 @@ fn clues<'a>(line: Line, mut body: &'a str, cell_count: u64) -> Result<Clues<'a>
     Ok(clues)
 }
 
-pub(super) fn write(board: &Board) -> String {
+pub(super) fn write(board: &Board, genre: Genre) -> String {
     const LONGEST_GAP: usize = 20;
     let number = numbers(board, 0xFFF);
     let mut text = format!(
-        "https://puzz.link/p?numlin/{}/{}/",
+        "https://puzz.link/p?{}/{}/{}/",
+        genre.name(),
         board.width(),
         board.height()
     );

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use crate::format::ReadError;
+use itertools::Itertools;
+
 use crate::format::error::{Cause, Position, excerpt};
 use crate::format::text::{Line, whole_number};
+use crate::format::{EMPTY_SYMBOLS, ReadError, Symbols};
 use crate::puzzle::{MAX_CELLS, PartialBoard};
 
 pub(super) const SEPARATORS: [char; 3] = ['\t', ';', ','];
@@ -150,19 +152,27 @@ pub(super) struct Rows<'a> {
     pub width: usize,
     lines: Vec<Line<'a>>,
     dialect: Dialect,
-    /// Blank columns that were dropped on the left.
+    /// The columns that were dropped on the left.
     indent: usize,
+    /// What was assumed on the way.
+    pub note: Option<String>,
 }
 
 impl<'a> Rows<'a> {
     /// `widths` are those that a size line allows.
-    pub fn cut(lines: &[Line<'a>], dialect: Dialect, widths: &[u64]) -> Result<Self, ReadError> {
+    pub fn cut(
+        lines: &[Line<'a>],
+        dialect: Dialect,
+        widths: &[u64],
+        own: Symbols,
+    ) -> Result<Self, ReadError> {
         let mut rows = Self {
             symbols: Vec::new(),
             width: 0,
             lines: Vec::new(),
             dialect,
             indent: 0,
+            note: None,
         };
         rows.symbols.reserve(
             lines
@@ -187,8 +197,17 @@ impl<'a> Rows<'a> {
                 rows.lines.push(line);
             }
         }
-        if rows.symbols.contains(&Symbol::Character('.')) && matches!(dialect, Dialect::Fields(_)) {
-            rows.drop_blank_margins(&mut lengths);
+        for symbol in rows
+            .symbols
+            .iter_mut()
+            .filter(|_| own != Symbols::default())
+        {
+            if let Symbol::Character(character) = symbol {
+                *character = own.usual(*character);
+            }
+        }
+        if matches!(dialect, Dialect::Fields(_)) {
+            rows.settle_margins(&mut lengths);
         }
         rows.width = *lengths.first().ok_or(Cause::NoBoard.anywhere())?;
         let promised = |length: usize| widths.is_empty() || widths.contains(&(length as u64));
@@ -212,6 +231,68 @@ impl<'a> Rows<'a> {
     }
 
     /// Where empty cells are written out, fields left blank around the board are only margin.
+    /// A symbol that stands just twice may be a colour, and the blanks then stay.
+    fn settle_margins(&mut self, lengths: &mut Vec<usize>) {
+        let count = |empty: &char| {
+            self.symbols
+                .iter()
+                .filter(|&&symbol| symbol == Symbol::Character(*empty))
+                .take(3)
+                .count()
+        };
+        if count(&'.') > 0 || EMPTY_SYMBOLS.iter().any(|empty| count(empty) % 2 == 1) {
+            self.drop_blank_margins(lengths);
+        } else if let Some(twice) = EMPTY_SYMBOLS
+            .iter()
+            .find(|empty| count(empty) == 2)
+            .filter(|_| self.symbols.contains(&Symbol::Blank))
+        {
+            self.note = Some(format!(
+                "'{twice}' is read as a colour, and blank fields as empty cells; if '{twice}' is empty, give --empty {twice}"
+            ));
+        }
+    }
+
+    /// No path could use a frame of bridges, so it is a border that was drawn. Returns whether there was one.
+    pub fn drop_frame(&mut self) -> bool {
+        let (width, height) = (self.width, self.height());
+        let is_inside = |index: usize| {
+            (1..width - 1).contains(&(index % width)) && (1..height - 1).contains(&(index / width))
+        };
+        let mut symbols = self.symbols.iter().enumerate();
+        if width < 3
+            || height < 3
+            || !symbols.all(|(index, &symbol)| symbol == Symbol::Character('#') || is_inside(index))
+        {
+            return false;
+        }
+        let mut indices = 0..;
+        self.symbols
+            .retain(|_| indices.next().is_some_and(is_inside));
+        (self.width, self.indent, self.lines) = (
+            width - 2,
+            self.indent + 1,
+            self.lines[1..height - 1].to_vec(),
+        );
+        let inner = if self.symbols.contains(&Symbol::Character('#')) {
+            ", and those inside as bridges; if they are holes, give --hole '#'"
+        } else {
+            ""
+        };
+        self.note = Some(format!("the frame of '#' is read as the border{inner}"));
+        true
+    }
+
+    /// Whether spaces stand unevenly on a board that has no empty cell, and so may have been meant as those.
+    pub fn has_telling_spaces(&self) -> bool {
+        let columns = |line: &Line<'a>| line.text.chars().positions(|c| !c.is_whitespace());
+        self.dialect == Dialect::Characters
+            && !self
+                .lines
+                .iter()
+                .all(|line| columns(line).eq(columns(&self.lines[0])))
+    }
+
     fn drop_blank_margins(&mut self, lengths: &mut Vec<usize>) {
         let all = std::mem::take(&mut self.symbols);
         let mut rest = all.as_slice();
@@ -259,6 +340,6 @@ impl<'a> Rows<'a> {
 
 /// The earliest of the values that occur most often.
 fn most_common(values: impl Iterator<Item = usize> + Clone) -> Option<usize> {
-    let counts = itertools::Itertools::counts(values.clone());
+    let counts = values.clone().counts();
     values.min_by_key(|value| std::cmp::Reverse(counts[value]))
 }

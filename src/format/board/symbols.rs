@@ -4,18 +4,24 @@ use itertools::Itertools;
 
 use super::rows::{Rows, Symbol};
 use crate::format::error::Cause;
-use crate::format::{EMPTY_SYMBOLS, ReadError};
+use crate::format::{EMPTY_SYMBOLS, ReadError, Symbols};
 use crate::puzzle::PartialBoard;
 
 /// A symbol, and the index of the cell in which it stands.
 type Mark = (Symbol, usize);
 
+/// Gives a note if it had to assume which symbol is empty.
 pub(super) fn place(
     rows: &Rows,
     hole: Option<char>,
     partial: &mut PartialBoard,
-) -> Result<(), ReadError> {
-    let empty = empty_symbol(rows, hole)?.map_or(Symbol::Blank, Symbol::Character);
+) -> Result<Option<String>, ReadError> {
+    let empty = empty_symbol(rows, hole)?;
+    let crosses = ['x', 'X']
+        .into_iter()
+        .filter(|&cross| empty.is_none() && Some(cross) != hole)
+        .find(|&cross| is_the_ground(rows, cross));
+    let empty = empty.or(crosses).map_or(Symbol::Blank, Symbol::Character);
     let written = rows.symbols.iter().copied().zip(0..);
     let mut marks: Vec<Mark> = written
         .filter(|&(symbol, _)| symbol != empty && symbol != Symbol::Blank)
@@ -26,7 +32,11 @@ pub(super) fn place(
         let (symbol, first) = group[0];
         let here = |cause: Cause| cause.at(rows.position(first));
         let add = match symbol {
-            Symbol::Character(character) if Some(character) == hole => PartialBoard::add_hole,
+            Symbol::Character(character)
+                if Some(character) == hole || character == Symbols::HOLE =>
+            {
+                PartialBoard::add_hole
+            }
             Symbol::Character('+')
                 if group.len() == 2 && marks.iter().any(|m| m.0 == Symbol::Character('#')) =>
             {
@@ -51,7 +61,20 @@ pub(super) fn place(
             add(partial, partial.cell_at(index as u64)).map_err(|error| here(error.into()))?;
         }
     }
-    pair_across_cases(rows, partial, lone)
+    pair_across_cases(rows, partial, lone)?;
+    Ok(crosses.map(|cross| {
+        format!("'{cross}' is read as an empty cell; if it is a hole, give --hole {cross}")
+    }))
+}
+
+/// Whether `symbol` is too common for a colour, in a grid that is no drawn solution.
+fn is_the_ground(rows: &Rows, symbol: char) -> bool {
+    let count = rows
+        .symbols
+        .iter()
+        .filter(|&&other| other == Symbol::Character(symbol))
+        .count();
+    count > 2 && 3 * count > rows.symbols.len() && !rows.symbols.contains(&Symbol::Blank)
 }
 
 /// A letter that stands once in each case is one colour.

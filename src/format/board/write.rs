@@ -1,6 +1,7 @@
 //! Which format can hold which board. Each writer stands in the file of its reader.
 
-use super::{contest, grid, level, puzzlink};
+use super::{contest, grid, json, level, pairs, puzzlink, pzprv3};
+use crate::format::pzprv3::Genre;
 use crate::format::{PuzzleFormat, RenderError};
 use crate::puzzle::{Board, Color, Tile, Tiling};
 
@@ -20,6 +21,20 @@ impl Board {
     /// # Errors
     /// If the board has something that the format cannot hold.
     pub fn to_text(&self, format: PuzzleFormat) -> Result<String, RenderError> {
+        self.to_text_stating(format, false)
+    }
+
+    /// With `states_cover`, a format that can say that every cell is used does so.
+    pub(crate) fn to_text_stating(
+        &self,
+        format: PuzzleFormat,
+        states_cover: bool,
+    ) -> Result<String, RenderError> {
+        let genre = if states_cover {
+            Genre::Arukone
+        } else {
+            Genre::Numberlink
+        };
         let is_hex = self.tiling() == Tiling::Hex;
         let terrain = [
             (is_hex, "hexes"),
@@ -47,8 +62,13 @@ impl Board {
             PuzzleFormat::Puzzlink => {
                 let crowded = (self.colors().len() > 0xFFF, "more than 4095 colours");
                 refuse("puzzlink", &[&terrain[..], &[bridges, crowded]].concat())
-                    .map(|()| puzzlink::write(self))?
+                    .map(|()| puzzlink::write(self, genre))?
             }
+            PuzzleFormat::Json => json::write(self),
+            PuzzleFormat::Pzprv3 => refuse("pzprv3", &[&terrain[..], &[bridges]].concat())
+                .map(|()| pzprv3::write(self, genre))?,
+            PuzzleFormat::Pairs => refuse("pairs", &[&terrain[..], &[bridges]].concat())
+                .map(|()| pairs::write(self))?,
             PuzzleFormat::Contest => refuse("contest", &[&terrain[..], &[bridges]].concat())
                 .map(|()| contest::write(self))?,
         })

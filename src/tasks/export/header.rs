@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cube, Export, Formula, Reduction};
 use crate::budget::Budget;
-use crate::format::Collection;
+use crate::format::PuzzleFile;
 use crate::graph::{EdgeSet, Graph};
 use crate::puzzle::{Board, Rules, Solution};
 use crate::reduce::cnf::{Encoder, Lit};
@@ -309,8 +309,7 @@ impl<'a> ExportedFile<'a> {
         let board = board
             .strip_prefix('\n')
             .ok_or(DecodeError::Header("no board"))?;
-        let board = Collection::read_within(board.as_bytes(), None, budget)
-            .and_then(|file| file.only_board(budget));
+        let board = PuzzleFile::only_board(board, budget);
         let board = board.map_err(|error| DecodeError::of_reading(error, DecodeError::Board))?;
         let (mut reduction, excluded) = (Reduction::from(export), fields.excluded(&board, rules)?);
         if let Reduction::Cnf(formula) = &mut reduction {

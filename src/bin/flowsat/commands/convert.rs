@@ -25,7 +25,7 @@ pub(crate) struct Convert {
     /// Puzzle files or puzz.link URLs; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// plain, sized, native, levels, puzzlink or contest; or art, box, svg or png to draw it unsolved
+    /// plain, sized, native, levels, puzzlink, contest, json, pzprv3 or pairs; or art, box, svg or png to draw it unsolved
     #[arg(long, value_name = "FORMAT", value_parser = target)]
     to: Target,
     /// Write to a file, and only if every puzzle can be converted; {} in it makes a file for each
@@ -40,10 +40,7 @@ enum Target {
 }
 
 fn target(text: &str) -> Result<Target, String> {
-    let drawing = Format::from_str(text, true)
-        .ok()
-        .filter(|&format| format != Format::Json)
-        .map(Target::Drawing);
+    let drawing = Format::from_str(text, true).ok().map(Target::Drawing);
     let known = PuzzleFormat::from_str(text, true)
         .ok()
         .map(Target::Puzzle)
@@ -89,12 +86,14 @@ impl Convert {
 
     fn write(&self, puzzles: &Puzzles, format: PuzzleFormat, shared: &Shared) -> Done {
         let mut destination = Destination::open_for_batch(self.output.as_deref(), &self.files)?;
-        if format == PuzzleFormat::Plain
-            && shared.share(puzzles.len()).len() > 1
+        if matches!(
+            format,
+            PuzzleFormat::Plain | PuzzleFormat::Pzprv3 | PuzzleFormat::Pairs
+        ) && shared.share(puzzles.len()).len() > 1
             && !matches!(destination, Destination::Numbered(_))
         {
             return Err(Failure::usage(
-                "plain grids cannot always be told apart in one file; use --to sized, or -o 'board-{}.txt'",
+                "boards in that format cannot always be told apart in one file; use --to sized, or -o 'board-{}.txt'",
             ));
         }
 
@@ -105,11 +104,19 @@ impl Convert {
                     .about(puzzles.name(page.index))
             };
             let budget = solver.budget();
-            let board = puzzles.board(page.index, &budget)?;
-            budget.reserve(cell_count(&board) * WRITING_BYTES)?;
-            let text = board.to_text(format).map_err(advise)?.into_bytes();
+            let reading = puzzles.reading(page.index, &budget)?;
+            budget.reserve(cell_count(&reading.board) * WRITING_BYTES)?;
+            let text = reading.to_text(format).map_err(advise)?.into_bytes();
+            if reading.rules.covers_board
+                && !matches!(format, PuzzleFormat::Puzzlink | PuzzleFormat::Pzprv3)
+            {
+                puzzles.note(page.index, "an Arukone uses every cell, which this format cannot say; solve it with --covers_board");
+            }
             page.push(
-                if matches!(format, PuzzleFormat::Levels | PuzzleFormat::Puzzlink) {
+                if matches!(
+                    format,
+                    PuzzleFormat::Levels | PuzzleFormat::Puzzlink | PuzzleFormat::Json
+                ) {
                     Item::Text(text)
                 } else {
                     Item::Block(text)

@@ -70,9 +70,18 @@ impl Command {
             Self::Hint(command) => return command.run(shared),
             Self::Generate(command) => return command.run(shared),
             Self::Verify(command) => return command.run(shared),
-            Self::CrossCheck(command) => return command.run(shared),
-            Self::Suite(command) => return command.run(shared),
-            Self::Grade(command) => return command.run(shared),
+            Self::CrossCheck(mut command) => {
+                command.assignment.programs.empty = shared.empty;
+                return command.run(shared);
+            }
+            Self::Suite(mut command) => {
+                command.assignment.programs.empty = shared.empty;
+                return command.run(shared);
+            }
+            Self::Grade(mut command) => {
+                command.habits.empty = shared.empty;
+                return command.run(shared);
+            }
             Self::Compare(command) => return command.run(shared),
             Self::Export(command) => return command.run(shared),
             Self::Decode(command) => return command.run(shared),

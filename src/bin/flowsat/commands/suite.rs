@@ -34,7 +34,7 @@ pub(crate) struct Suite {
     #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u32).range(5..=20))]
     largest: Option<u32>,
     #[command(flatten)]
-    assignment: Assignment,
+    pub assignment: Assignment,
 }
 
 impl Suite {

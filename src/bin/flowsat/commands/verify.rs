@@ -21,7 +21,7 @@ use crate::status::{Done, Failure, Status};
 pub(crate) struct Verify {
     /// The puzzles
     file: PathBuf,
-    /// The program's output, as art, box, grid or JSON; - is standard input
+    /// The program's output, as art, box, grid, JSON or pzprv3; - is standard input
     answer: PathBuf,
     /// Take the rules and the format from a known assignment
     #[arg(long, value_name = "NAME")]
@@ -57,7 +57,8 @@ impl Verify {
         let mut profile = Assignment::of(self.profile).profile(shared.rules());
         profile.answer_format = self.answer_format.or(profile.answer_format);
         let profile = checked(profile)?;
-        let puzzles = Puzzles::read(std::slice::from_ref(&self.file), shared);
+        let puzzles =
+            Puzzles::read(std::slice::from_ref(&self.file), shared).under(profile.rule_sets[0]);
         let solver = shared.solver(1).rules(profile.rule_sets[0]);
         let of_answer = |failure: Failure| failure.about(name_of(&self.answer));
         let share = shared.share(puzzles.len());

@@ -64,7 +64,7 @@ pub(crate) struct CrossCheck {
     #[command(flatten)]
     mode: Mode,
     #[command(flatten)]
-    assignment: Assignment,
+    pub assignment: Assignment,
 }
 
 /// A cross-check that is ready to run.

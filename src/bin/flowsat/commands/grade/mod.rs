@@ -53,7 +53,7 @@ pub(crate) struct Grade {
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    habits: Habits,
+    pub habits: Habits,
 }
 
 struct Submission<'a> {
