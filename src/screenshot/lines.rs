@@ -11,6 +11,7 @@ const LEAST_REACH: f32 = 2.0;
 
 /// What is brighter than this beside a line is a thing, such as a rail, and not the ground.
 const BRIGHTEST_BAND: f32 = 90.0;
+const LEAST_STEP: f32 = 15.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Line {
@@ -20,6 +21,8 @@ pub(super) struct Line {
     pub offset: f32,
     /// Whether it lies equally far out nearly all along, as the strokes of a text do not.
     pub is_straight: bool,
+    /// Whether the ground changes there, as at the edge of a window, which can swallow a faint line.
+    pub is_a_step: bool,
 }
 
 impl Line {
@@ -62,6 +65,7 @@ impl Line {
             mass: lines[(lines.len() - 1) / 2].mass,
             offset,
             is_straight: strays <= 1,
+            is_a_step: lines.iter().filter(|line| !line.is_a_step).count() <= 1,
         }
     }
 
@@ -93,6 +97,7 @@ impl Line {
             mass,
             offset: moment / peak + rounding.dot(outward),
             is_straight: true,
+            is_a_step: brighter - darker > LEAST_STEP,
         }
     }
 }

@@ -31,6 +31,9 @@ use forms::Rewrite;
 const MOST_REWRITTEN_BYTES: usize = 32 << 20;
 const REWRITING_FACTOR: usize = 64;
 
+/// A larger file that ends in a bare row is taken as it is, which saves reading its board twice.
+const SMALL_BYTES: usize = 1 << 16;
+
 /// How many of a file's boards are tried to see whether it is in some form, and how many notes it gets.
 const MOST_TRIED: usize = 4;
 const MOST_NOTES: usize = 4;
@@ -140,11 +143,21 @@ impl PuzzleFile {
             format,
             PuzzleFormat::Plain | PuzzleFormat::Sized | PuzzleFormat::Native | PuzzleFormat::Json
         );
-        // A file of many boards that begins with a sound one is in no other form.
-        if !is_a_grid
-            || (as_it_is.len() > 1 && as_it_is.board(0, budget).is_ok())
-            || content.len() > MOST_REWRITTEN_BYTES
-        {
+        // Many boards, or a large one, that read as they are cannot be so by chance.
+        let is_large = content.len() > SMALL_BYTES && symbols.empty != Some(' ');
+        let is_bare = || {
+            content
+                .trim_end()
+                .rsplit_once('\n')
+                .is_some_and(|(_, last)| {
+                    !last.contains([' ', '\t', ',', ';', '|', ']', '}', ')', '>'])
+                })
+        };
+        let is_sound = || {
+            (is_large && is_bare())
+                || ((is_large || as_it_is.len() > 1) && as_it_is.board(0, budget).is_ok())
+        };
+        if !is_a_grid || content.len() > MOST_REWRITTEN_BYTES || is_sound() {
             return Ok(as_it_is);
         }
         budget.reserve(content.len() * REWRITING_FACTOR)?;

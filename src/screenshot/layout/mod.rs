@@ -179,7 +179,9 @@ impl Reader<'_> {
         let missing = self
             .sides()
             .filter(|&side| {
-                !self.is_at_the_border(site, side) && self.stroke(site, side) == Stroke::None
+                !self.is_at_the_border(site, side)
+                    && !self.line(site, side).is_a_step
+                    && self.stroke(site, side) == Stroke::None
             })
             .count();
         missing == 0

@@ -6,6 +6,7 @@ mod exam;
 mod handout;
 mod planting;
 mod profile;
+mod setter;
 mod shrink;
 mod traps;
 
@@ -13,5 +14,6 @@ pub(super) use census::Census;
 pub(super) use exam::{Candidate, Exam, Sat};
 pub use handout::Handout;
 pub use profile::{Mode, Profile, ProfileError};
+pub(super) use setter::{Aim, Setter};
 pub(super) use shrink::shrink;
-pub(super) use traps::{Aim, Setter, Trap};
+pub(super) use traps::Trap;

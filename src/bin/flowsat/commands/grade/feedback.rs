@@ -5,6 +5,7 @@ use std::sync::Arc;
 use flowsat::{Budget, Evidence, FaultKind, Finding, Mark, Outcome, TestCase, Undecided, Verdict};
 use itertools::Itertools;
 
+use crate::batch::cell_count;
 use crate::findings::{explain, flags};
 
 const FINDINGS_SHOWN: usize = 3;
@@ -30,8 +31,13 @@ pub(super) fn on_test(test: &TestCase, mark: &Mark, budget: &Budget) -> String {
     if mark.verdict == Verdict::NotBuilt {
         return paragraphs([opening, own.said.clone()]);
     }
-    let has_smaller = (&smallest.handout, smallest.rules, smallest.question)
-        != (&own.handout, own.rules, own.question);
+    let size = |evidence: &Evidence| {
+        (
+            cell_count(evidence.handout.board()),
+            evidence.handout.board().colors().len(),
+        )
+    };
+    let has_smaller = size(smallest) < size(own);
     let cases = if has_smaller {
         [
             question("This test", own),
