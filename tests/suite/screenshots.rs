@@ -397,6 +397,12 @@ fn flowsats_own_pictures_are_read_back_solved_or_not() {
         }
     }
     assert!(refused <= 8, "{refused}");
+    let sheet = Drawing::render_sheet(
+        &named.each_ref().map(Drawing::new)[..2],
+        Format::Png,
+        &Solver::new(Rules::default()).budget(),
+    );
+    assert!(seen(&sheet.unwrap()).unwrap_err().contains("one board"));
 }
 
 #[test]

@@ -85,10 +85,10 @@ impl Layout {
         // Round buttons may be of the same size, but have no grid.
         let has_strays = Lattice::under(&outside.copied().collect_vec(), raster).is_some();
         let cells = reader.number(&sites).ok_or(PictureError::NoBoard)?;
-        let builder = reader.terrain(&cells, radius)?;
         if has_strays {
             return Err(PictureError::StrayDiscs);
         }
+        let builder = reader.terrain(&cells, radius)?;
         let center = |&cell: &Cell| reader.lattice.center(reader.lattice.site_of(cell));
         let discs = cells
             .iter()
