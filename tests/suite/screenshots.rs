@@ -366,7 +366,7 @@ fn flowsats_own_pictures_are_read_back_solved_or_not() {
             .unwrap()
     });
     let mut random = Rng::with_seed(43);
-    // A picture does not show a row or a column of holes at its border.
+    // A row or a column of holes does not show at the border, and elsewhere parts two boards.
     let is_trim = |board: &Board| {
         let cells = board
             .cells()
@@ -397,12 +397,23 @@ fn flowsats_own_pictures_are_read_back_solved_or_not() {
         }
     }
     assert!(refused <= 8, "{refused}");
-    let sheet = Drawing::render_sheet(
-        &named.each_ref().map(Drawing::new)[..2],
-        Format::Png,
-        &Solver::new(Rules::default()).budget(),
-    );
-    assert!(seen(&sheet.unwrap()).unwrap_err().contains("one board"));
+    for [one, other] in named
+        .iter()
+        .filter(|board| board.width() < 10)
+        .array_combinations()
+    {
+        let sheet = Drawing::render_sheet(
+            &[one, other].map(Drawing::new),
+            Format::Png,
+            &Solver::new(Rules::default()).budget(),
+        );
+        assert!(
+            seen(&sheet.unwrap()).is_err(),
+            "{}{}",
+            Drawing::new(one),
+            Drawing::new(other)
+        );
+    }
 }
 
 #[test]

@@ -85,7 +85,17 @@ impl Layout {
         // Round buttons may be of the same size, but have no grid.
         let has_strays = Lattice::under(&outside.copied().collect_vec(), raster).is_some();
         let cells = reader.number(&sites).ok_or(PictureError::NoBoard)?;
-        if has_strays {
+        // Two boards side by side may happen to share a lattice.
+        let has_a_gap = |line: fn(&Cell) -> u32| {
+            cells
+                .iter()
+                .map(line)
+                .sorted()
+                .dedup()
+                .zip(0..)
+                .any(|(line, expected)| line != expected)
+        };
+        if has_strays || has_a_gap(|cell| cell.row) || has_a_gap(|cell| cell.column) {
             return Err(PictureError::StrayDiscs);
         }
         let builder = reader.terrain(&cells, radius)?;
