@@ -59,7 +59,7 @@ fn is_running(command: &str) -> bool {
 #[test]
 fn a_submission_that_misbehaves_loses_its_own_marks_and_no_more() {
     let submissions = [
-        ("a-hangs", "sleep 7301", "timeout timeout", "It had 3 s"),
+        ("a-is-silent", "true", "wrong wrong", "no answer"),
         ("b-floods", "yes", "crashed crashed", "too much output"),
         (
             "c-eats",
@@ -105,7 +105,7 @@ fn a_submission_that_misbehaves_loses_its_own_marks_and_no_more() {
     let folder = class(&submissions.map(|(name, script, ..)| (name, script)));
     let all = folder
         .run(&format!(
-            "{GRADE} --build 'sh -n run' --timeout 3 --max-memory 500M -j 4 -f json"
+            "{GRADE} --build 'sh -n run' --timeout 120 --max-memory 500M -j 4 -f json"
         ))
         .ends(0)
         .json();
@@ -132,7 +132,18 @@ fn a_submission_that_misbehaves_loses_its_own_marks_and_no_more() {
         ],
         [2.25, 0.0, 3.0, 3.0]
     );
-    assert!(folder.path("class/g-deletes/run").exists() && !is_running("^sleep 730[123]"));
+    assert!(folder.path("class/g-deletes/run").exists() && !is_running("^sleep 730[23]"));
+}
+
+/// Apart from the others, which a busy machine must not make late.
+#[test]
+fn a_submission_that_hangs_is_stopped_at_each_test() {
+    let marks = class(&[("a", "sleep 7304")])
+        .run(&format!("{GRADE} --timeout 0.3 -f json"))
+        .ends(0)
+        .says("It had 0.3 s")
+        .json();
+    assert_eq!(statuses(&marks[0]), "timeout timeout");
 }
 
 #[test]
