@@ -16,6 +16,7 @@
 //! | read puzzles | [`str::parse`] for one [`Board`], [`Collection`] for a file of them |
 //! | make or change a board in code | [`BoardBuilder`] |
 //! | solve, list, count, prove unique, hint, generate | [`Solver`] |
+//! | give reasons, rate a puzzle, or mend one | [`Solver::explain`], [`Solver::hint_why`], [`Solver::repair`] |
 //! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |
 //! | hand a board to another solver, and read its answer | [`Solver::export`], [`Solver::decode`] |
 //! | certify a verdict, or split a hard formula | [`Solver::prove`], [`Solver::split`], [`Cubes`] |
@@ -29,6 +30,7 @@
 //! All are on by default. A library needs none.
 //!
 //! - `cli`: the `flowsat` program.
+//! - `pdf`: a `Book` of puzzles.
 //! - `png`: [`Format::Png`].
 //! - `screenshots`: reading a [`Collection`] from a PNG or a JPEG.
 //! - `serde`: `Serialize` for results, and `Deserialize` too for boards, rules and solutions.
@@ -57,7 +59,9 @@ pub use budget::{Budget, CancelToken, Progress, Undecided};
 pub use engine::control::Stats;
 pub use engine::{Engine, serve_as_helper};
 pub use external::{CommandError, Program, ProgramError, Timing};
-pub use format::answer::{Closing, Drawing, Ending, Format, Play, Question, Transcript};
+pub use format::answer::{
+    Closing, Drawing, Ending, Format, Line, Marks, Play, Question, Theme, Transcript,
+};
 pub use format::{PuzzleFormat, ReadError, RenderError, Symbols};
 pub use graph::Feature;
 pub use puzzle::{
@@ -65,10 +69,13 @@ pub use puzzle::{
     Warp,
 };
 pub use reduce::{CnfForm, ColorCode, MatrixKind};
+#[cfg(feature = "pdf")]
+pub use render::{Book, Paper};
 pub use tasks::{
-    Collection, Comparison, Contestant, Count, CrossCheck, Cubes, DecodeError, Decoded, Difficulty,
-    Evidence, Export, ExportError, ExportedFile, Finding, Formula, Generated, Grade, Grader,
-    Handout, Hint, Mark, Mistake, Mode, Multiplicity, Outcome, Profile, ProfileError, Reading,
-    Reference, Request, RequestError, Series, Solutions, SolveError, Solver, Survey, Tally,
-    TestCase, Trial, Uniqueness, Verdict, Verification,
+    Collection, Comparison, Conclusion, Contestant, Count, CrossCheck, Cubes, DecodeError, Decoded,
+    Difficulty, Edit, Evidence, Explanation, Export, ExportError, ExportedFile, Finding, Formula,
+    Generated, Grade, Grader, Handout, Hint, Impossibility, Mark, Mistake, Mode, Multiplicity,
+    Obstacle, Outcome, Profile, ProfileError, Reading, Reference, Repair, Request, RequestError,
+    Series, Solutions, SolveError, Solver, Step, Survey, Tally, Technique, TestCase, Trial,
+    Uniqueness, Verdict, Verification,
 };

@@ -2,11 +2,12 @@
 //!
 //! `control` is what all share. `backtrack`, `csp`, `dlx`, `frontier`, `sat` and `sweep` are exact
 //! searches. `refute` proves without searching, `local` searches without proving, and `portfolio`
-//! decides who runs when.
+//! decides who runs when. `deduce` reasons as a person does, for explanations.
 
 mod backtrack;
 pub(crate) mod control;
 mod csp;
+mod deduce;
 mod dlx;
 mod frontier;
 mod learn;
@@ -22,10 +23,11 @@ use std::fmt;
 use crate::engine::control::{Halt, Query, Sink, Stats};
 
 pub(crate) use backtrack::for_each_path;
+pub(crate) use deduce::{Deducer, Deduction, Flaw, Move, Reason, Trial};
 pub use dlx::serve_as_helper;
 pub(crate) use dlx::{build_matrix, tile_matrix};
 pub(crate) use frontier::count_solutions;
-pub(crate) use refute::{Arguments, refutes};
+pub(crate) use refute::{Arguments, Refutation, refutes};
 pub(crate) use sat::{prove, prove_outside};
 pub(crate) use split::split;
 pub(crate) use sweep::{Order, Sweep};

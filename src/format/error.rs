@@ -187,3 +187,10 @@ pub enum RenderError {
     #[error("not decided: {0}")]
     Limit(#[from] Undecided),
 }
+
+#[cfg(any(feature = "png", feature = "pdf"))]
+impl RenderError {
+    pub(crate) fn picture(cause: impl ToString) -> Self {
+        Self::Picture(cause.to_string())
+    }
+}

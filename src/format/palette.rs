@@ -40,7 +40,7 @@ impl Rgb {
         self.0
     }
 
-    const fn from_hex(hex: u32) -> Self {
+    pub const fn from_hex(hex: u32) -> Self {
         let [_, red, green, blue] = hex.to_be_bytes();
         Self([red, green, blue])
     }
@@ -60,6 +60,11 @@ impl Rgb {
         16 + self.0.iter().fold(0, |code, &channel| {
             code * 6 + channel.saturating_sub(35) / 40
         })
+    }
+
+    /// Halfway to white.
+    pub fn paler(self) -> Self {
+        Self(self.0.map(|channel| channel.midpoint(u8::MAX)))
     }
 
     pub fn is_light(self) -> bool {

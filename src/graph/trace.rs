@@ -87,6 +87,19 @@ impl Graph {
         route
     }
 
+    /// The places in two cells between which a path can step, if there are any.
+    pub fn places_of_step(&self, [from, to]: [Cell; 2]) -> Option<[Place; 2]> {
+        let first =
+            (from.row < self.height() && from.column < self.width()).then(|| self.place(from))?;
+        let mut starts = std::iter::once(first).chain(self.twin(first));
+        starts.find_map(|start| {
+            Some([
+                start,
+                self.neighbors(start).find(|&next| self.cell(next) == to)?,
+            ])
+        })
+    }
+
     pub fn routes_of(&self, solution: &Solution) -> Routes {
         self.colors()
             .map(|color| self.route_of(solution.path(color)))

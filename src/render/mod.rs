@@ -1,12 +1,20 @@
 //! From a drawing to its bytes: text by its format's writer, and one file here for each kind of picture.
 
+#[cfg(feature = "pdf")]
+mod pdf;
 #[cfg(feature = "png")]
 mod png;
+mod scene;
+mod surface;
 mod svg;
+mod theme;
 
 use crate::budget::Budget;
 use crate::format::RenderError;
 use crate::format::answer::{Drawing, Format};
+
+#[cfg(feature = "pdf")]
+pub use pdf::{Book, Paper};
 
 impl Drawing<'_> {
     /// The bytes of the drawing. Every format but PNG is UTF-8 and ends in a newline.
@@ -29,7 +37,7 @@ impl Drawing<'_> {
         }
     }
 
-    /// Several drawings side by side in one picture: PNG if that is the `format`, and otherwise SVG.
+    /// Several drawings side by side in one picture, on the ground of the first: PNG if that is the `format`, and otherwise SVG.
     ///
     /// # Errors
     /// As [`render_within`](Self::render_within).

@@ -29,7 +29,9 @@ pub(super) fn rasterize(sheet: &Sheet, budget: &Budget) -> Result<Vec<u8>, Rende
         .min((MAX_PIXELS / (width * height)).sqrt())
         .min(MAX_SIDE / width.max(height));
     if scale < 0.1 {
-        return Err(failed("a cell would be under 4 pixels wide; use SVG"));
+        return Err(RenderError::picture(
+            "a cell would be under 4 pixels wide; use SVG",
+        ));
     }
     let (columns, rows) = ((width * scale) as u32, (height * scale) as u32);
     let band_rows = ((BAND_PIXELS / columns as f32).min(BAND_AREA / width * scale) as u32).max(1);
@@ -45,8 +47,10 @@ pub(super) fn rasterize(sheet: &Sheet, budget: &Budget) -> Result<Vec<u8>, Rende
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, columns, rows);
     encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header().map_err(failed)?;
-    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
+    let mut writer = encoder.write_header().map_err(RenderError::picture)?;
+    let mut stream = writer
+        .stream_writer_with_size(1 << 16)
+        .map_err(RenderError::picture)?;
     for top in (0..rows).step_by(band_rows as usize) {
         if top > 0 {
             budget.check()?;
@@ -58,22 +62,18 @@ pub(super) fn rasterize(sheet: &Sheet, budget: &Budget) -> Result<Vec<u8>, Rende
             f64::from(top as f32 / scale)..f64::from(bottom as f32 / scale),
             budget,
         )?;
-        let tree =
-            usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers).map_err(failed)?;
+        let tree = usvg::Tree::from_str(&svg, &usvg::Options::default(), &resolvers)
+            .map_err(RenderError::picture)?;
         let mut band = tiny_skia::Pixmap::new(columns, bottom - top)
-            .ok_or_else(|| failed("it has no area"))?;
+            .ok_or_else(|| RenderError::picture("it has no area"))?;
         let placement =
             tiny_skia::Transform::from_scale(scale, scale).post_translate(0.0, -(top as f32));
         resvg::render(&tree, placement, &mut band.as_mut());
         stream
             .write_all(&band.take_demultiplied())
-            .map_err(failed)?;
+            .map_err(RenderError::picture)?;
     }
-    stream.finish().map_err(failed)?;
-    writer.finish().map_err(failed)?;
+    stream.finish().map_err(RenderError::picture)?;
+    writer.finish().map_err(RenderError::picture)?;
     Ok(file)
-}
-
-fn failed(cause: impl ToString) -> RenderError {
-    RenderError::Picture(cause.to_string())
 }

@@ -78,6 +78,27 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// What `question` gives on one thread within `fuel` checks of the budget, and so alike in every run.
+    /// None if that is not enough.
+    pub fn briefly<T>(
+        &self,
+        fuel: u64,
+        question: impl FnOnce(&mut Run) -> Result<T, SolveError>,
+    ) -> Result<Option<T>, SolveError> {
+        let settings = &Settings {
+            threads: 1,
+            ..self.settings.clone()
+        };
+        match question(&mut Run {
+            settings,
+            budget: self.budget.with_fuel(fuel),
+            ..self.under(self.rules)
+        }) {
+            Err(SolveError::Undecided(Undecided::GaveUp(_))) => Ok(None),
+            answer => answer.map(Some),
+        }
+    }
+
     pub fn query<'q>(&self, problem: Problem<'q>, goal: Goal) -> Query<'q>
     where
         'a: 'q,

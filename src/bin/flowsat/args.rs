@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, ValueEnum};
 use flowsat::{
     Board, Budget, CnfForm, Color, ColorCode, Export, Format, MatrixKind, PuzzleFormat, Question,
-    Rules, Solver, Symbols,
+    Rules, Solver, Symbols, Theme,
 };
 
 use itertools::Itertools;
@@ -268,6 +268,9 @@ pub(crate) struct Look {
     /// Write to a file, in the format of its extension; {} in it makes a file for each puzzle or picture
     #[arg(long, short, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// The colours of a picture: dark (default) or light
+    #[arg(long, hide_possible_values = true, conflicts_with = "overlay")]
+    pub theme: Option<Theme>,
     /// Draw on the screenshot that the puzzle was read from, as a PNG
     #[arg(long)]
     pub overlay: bool,

@@ -10,9 +10,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
 
-use flowsat::{Board, Solution, Undecided};
+use flowsat::{Board, Undecided};
 
 use crate::args::Shared;
+use crate::figure::Figure;
 use crate::output::Destination;
 use crate::output::note;
 use crate::progress::Meter;
@@ -37,8 +38,8 @@ pub(crate) enum Item {
 pub(crate) enum Picture {
     /// For a file of its own.
     Drawn(Vec<u8>),
-    /// For the contact sheet.
-    Undrawn(Board, Option<Solution>),
+    /// For a contact sheet or a book.
+    Undrawn(Box<(Board, Figure)>),
 }
 
 impl Item {
@@ -49,7 +50,7 @@ impl Item {
                     bytes.len()
                 }
                 Self::Note(line) => line.len(),
-                Self::Picture(Picture::Undrawn(board, _)) => 20 * cell_count(board),
+                Self::Picture(Picture::Undrawn(undrawn)) => 20 * cell_count(&undrawn.0),
             }
     }
 }

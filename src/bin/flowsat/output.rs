@@ -98,11 +98,21 @@ impl Destination {
             ],
         ) {
             return Err(Failure::usage(format!(
-                "cannot write {}: flowsat writes only text, SVG and PNG",
+                "cannot write {}: flowsat writes only text, SVG and PNG, and PDF with generate or convert --to pdf",
                 path.display()
             )));
         }
         Self::open_file(path).map_err(|error| cannot_write(path, &error))
+    }
+
+    /// As `open_for`, for a PDF.
+    #[cfg(feature = "pdf")]
+    pub fn open_for_book(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        protect_inputs(path, inputs)?;
+        match path.filter(|path| has_extension(path, &["pdf"])) {
+            Some(path) => Self::open_file(path).map_err(|error| cannot_write(path, &error)),
+            None => Self::open(path),
+        }
     }
 
     /// As `open`, refusing to write over one of `inputs`.
@@ -160,6 +170,14 @@ impl Destination {
     /// Until this is called, a file that was there before is untouched.
     pub fn commit(self) -> Result<(), Failure> {
         Self::commit_together([self])
+    }
+
+    pub fn commit_if(self, is_wanted: bool) -> Result<(), Failure> {
+        if is_wanted {
+            return self.commit();
+        }
+        self.abandon();
+        Ok(())
     }
 
     /// No signal comes between one file and the next.

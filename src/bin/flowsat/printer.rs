@@ -6,16 +6,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use clap::ValueEnum;
-use flowsat::{Board, Budget, Closing, Drawing, Ending, Format, Solution, Solver};
+use flowsat::{Board, Budget, Closing, Drawing, Ending, Format, Marks, Solution, Solver, Theme};
 use serde::Serialize;
 
 use crate::args::{Look, Shared};
 use crate::batch;
 use crate::batch::cell_count;
 use crate::batch::{Item, Page, Picture, Size};
+use crate::figure::Figure;
 use crate::input::Puzzles;
 use crate::output::Destination;
-use crate::output::{is_pattern, note, numbered, protect_inputs};
+use crate::output::{is_pattern, json_line, note, numbered, protect_inputs};
 use crate::status::{Done, Failure, Status};
 use crate::terminal::wants_color;
 
@@ -26,6 +27,7 @@ const SHEET_CELLS: usize = 1 << 22;
 /// What holds for the output of all puzzles.
 struct Style {
     format: Format,
+    theme: Theme,
     ansi: bool,
     overlays: bool,
     has_numbered_files: bool,
@@ -69,30 +71,51 @@ pub(crate) struct Printer<'a, 'b> {
 }
 
 impl Printer<'_, '_> {
+    pub fn format(&self) -> Format {
+        self.style.format
+    }
+
     pub fn draw(&self, solution: Option<&Solution>) -> Result<(), Failure> {
+        self.show(Figure {
+            solution: solution.cloned(),
+            ..Figure::default()
+        })
+    }
+
+    /// Only a picture has the `caption`.
+    pub fn draw_marks(&self, marks: Marks, caption: String) -> Result<(), Failure> {
+        self.show(Figure {
+            solution: None,
+            marks: Some(marks),
+            caption,
+        })
+    }
+
+    fn show(&self, figure: Figure) -> Result<(), Failure> {
         let Style {
             format,
+            theme,
             ansi,
             has_numbered_files,
             ..
         } = *self.style;
-        let render = || {
-            drawing(self.board, solution)
-                .ansi(ansi)
-                .numbered(self.page.index + 1)
-                .render_within(format, self.budget)
-        };
+        let drawing = figure
+            .on(self.board)
+            .theme(theme)
+            .ansi(ansi)
+            .numbered(self.page.index + 1);
+        let render = || drawing.render_within(format, self.budget);
         let waited = self.page.push(match format {
-            Format::Json if solution.is_none() => return Ok(()),
+            Format::Json if figure.solution.is_none() => return Ok(()),
             Format::Json => Item::Text(render()?),
             _ if self.style.overlays => Item::Picture(Picture::Drawn(self.puzzles.overlay(
                 self.page.index,
-                &drawing(self.board, solution),
+                &drawing,
                 self.budget,
             )?)),
             _ if has_numbered_files => Item::Picture(Picture::Drawn(render()?)),
             _ if format.is_picture() => {
-                Item::Picture(Picture::Undrawn(self.board.clone(), solution.cloned()))
+                Item::Picture(Picture::Undrawn(Box::new((self.board.clone(), figure))))
             }
             _ => Item::Block(render()?),
         });
@@ -130,12 +153,16 @@ impl Printer<'_, '_> {
     pub fn close_with(&self, closing: &Closing, text: Option<String>, json: &impl Serialize) {
         self.style.close(self.page, closing, text, json);
     }
-}
 
-fn drawing<'a>(board: &'a Board, solution: Option<&'a Solution>) -> Drawing<'a> {
-    solution
-        .into_iter()
-        .fold(Drawing::new(board), Drawing::with)
+    /// Ends with a verdict in `text`, or with a line of JSON of the command's own.
+    pub fn conclude(&self, text: String, json: &impl Serialize) {
+        self.style.has_content.store(true, Relaxed);
+        self.page.push(match self.format() {
+            Format::Json => Item::Text(json_line(json).into_bytes()),
+            format if format.is_picture() => Item::Note(text),
+            _ => Item::Block((text + "\n").into_bytes()),
+        });
+    }
 }
 
 /// The puzzles of a command that draws, and what works on them.
@@ -176,6 +203,11 @@ impl Look {
         if self.overlay && format != Format::Png {
             return Err(Failure::usage("--overlay makes a PNG; add -o solved.png"));
         }
+        if self.theme.is_some() && !format.is_picture() {
+            return Err(Failure::usage(
+                "--theme is for pictures; add -o board.png or -o board.svg",
+            ));
+        }
         let pattern = self
             .output
             .as_deref()
@@ -191,6 +223,7 @@ impl Look {
         }
         let style = &Style {
             format,
+            theme: self.theme.unwrap_or_default(),
             ansi: wants_color(self.color, &destination),
             overlays: self.overlay,
             has_numbered_files: pattern.is_some(),
@@ -246,7 +279,7 @@ impl Look {
             .map(|each| each.saturating_mul(puzzles.len().try_into().unwrap_or(u32::MAX)));
         let budget =
             shared.shared_step(all_the_time.map(|time| time.saturating_sub(started.elapsed())));
-        let drawn = pictures.write_sheet(format, &budget, &mut destination);
+        let drawn = pictures.write_sheet(style, &budget, &mut destination);
         // A run with nothing to show must not replace a file that has something.
         let says_why = style.undecided.get().is_some() && !destination.replaces_a_file();
         if !style.has_content.load(Relaxed) && !matches!(destination, Destination::Stdout) {
@@ -272,7 +305,7 @@ struct Pictures<'a> {
     latest: Option<(usize, usize)>,
     count: usize,
     cells: usize,
-    sheet: Vec<(Board, Option<Solution>)>,
+    sheet: Vec<(Board, Figure)>,
     /// In place of a sheet, a picture that came whole.
     only: Option<Vec<u8>>,
 }
@@ -306,9 +339,9 @@ impl Pictures<'_> {
                 protect_inputs(path.as_deref(), self.inputs)?;
                 Destination::write_whole(path.as_deref(), &bytes)
             }
-            Picture::Undrawn(board, solution) => {
-                self.cells += cell_count(&board);
-                self.sheet.push((board, solution));
+            Picture::Undrawn(undrawn) => {
+                self.cells += cell_count(&undrawn.0);
+                self.sheet.push(*undrawn);
                 let advice = "too much for one picture; add --limit, or number the files, as in -o 'answer-{}.png'";
                 if self.count > SHEET_PICTURES || self.cells > SHEET_CELLS {
                     Err(Failure::usage(advice))
@@ -321,7 +354,7 @@ impl Pictures<'_> {
 
     fn write_sheet(
         &self,
-        format: Format,
+        style: &Style,
         budget: &Budget,
         destination: &mut Destination,
     ) -> Result<(), Failure> {
@@ -330,9 +363,9 @@ impl Pictures<'_> {
             let drawings: Vec<_> = self
                 .sheet
                 .iter()
-                .map(|(board, solution)| drawing(board, solution.as_ref()))
+                .map(|(board, figure)| figure.on(board).theme(style.theme))
                 .collect();
-            destination.write_all(&Drawing::render_sheet(&drawings, format, budget)?)?;
+            destination.write_all(&Drawing::render_sheet(&drawings, style.format, budget)?)?;
         }
         Ok(())
     }

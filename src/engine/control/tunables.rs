@@ -230,3 +230,67 @@ pub(crate) mod filling {
     /// An attempt whose loops will not join the paths is given up after this many tries.
     pub const MOST_SPLICES: u32 = 50;
 }
+
+/// For explanations. These say what a person finds simple, and so they move the ratings too.
+pub(crate) mod deducing {
+    /// What a trial looks at once it has followed its moves.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Scope {
+        /// Only the places that the moves touch.
+        Near,
+        /// The regions that are left.
+        Regions,
+        /// Whether the pairs that are left can pass each other.
+        Layout,
+    }
+
+    /// One kind of trial.
+    #[derive(Clone, Copy)]
+    pub struct Look {
+        pub scope: Scope,
+        /// The most forced moves that are followed, and the most of them that the reason may need.
+        pub followed: usize,
+        pub longest: usize,
+    }
+
+    const fn look(scope: Scope, followed: usize, longest: usize) -> Look {
+        Look {
+            scope,
+            followed,
+            longest,
+        }
+    }
+
+    /// The simplest first.
+    pub const LOOKS: [Look; 9] = [
+        look(Scope::Near, 2, 1),
+        look(Scope::Near, 8, 3),
+        look(Scope::Regions, 0, 0),
+        look(Scope::Near, 24, 6),
+        look(Scope::Regions, 3, 3),
+        look(Scope::Near, 60, 12),
+        look(Scope::Layout, 1, 1),
+        look(Scope::Regions, 10, 10),
+        look(Scope::Layout, 8, 8),
+    ];
+
+    /// The most separate moves of one kind that a step takes together.
+    pub const MOVES_IN_A_STEP: usize = 4;
+    /// The moves that are followed to see which edge of a solution helps most.
+    pub const FOLLOWED_TO_CHOOSE: usize = 100;
+    /// The checks of the budget for learning whether a puzzle is unique. It covers all that the generator makes.
+    pub const UNIQUENESS_FUEL: u64 = 5 * super::PROOF_FUEL;
+    /// The same, for whether some colours can be joined.
+    pub const CONFLICT_FUEL: u64 = 5 * super::PROOF_FUEL;
+}
+
+/// For repairs.
+pub(crate) mod repairing {
+    /// The checks of the budget for a first look at an edit. The few that it leaves open get `PROOF_FUEL`.
+    pub const GLANCE_FUEL: u64 = 40;
+    pub const SECOND_LOOKS: usize = 30;
+    /// The edits of one kind that are tried, times the cells of the board.
+    pub const TRIED_CELLS: usize = 3_000_000;
+    /// The boards of each origin from which several edits are tried.
+    pub const STARTS: usize = 6;
+}

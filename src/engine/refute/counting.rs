@@ -78,13 +78,16 @@ pub(super) fn shared_regions(
 pub(super) fn parity(problem: Problem) -> Option<Refutation> {
     let graph = problem.graph;
     let mut shade: Vec<Option<bool>> = vec![None; graph.place_bound()];
+    let mut part = Vec::new();
     for start in graph.places() {
         if shade[start.index()].is_some() {
             continue;
         }
         shade[start.index()] = Some(true);
+        part.clear();
         let (mut stack, mut balance, mut applies) = (vec![(start, true)], 0, true);
         while let Some((place, dark)) = stack.pop() {
+            part.push(place);
             applies &= problem.must_use(place);
             balance += graph.path_degree(place) as i64 * if dark { 1 } else { -1 };
             for next in graph.neighbors(place) {
@@ -96,7 +99,10 @@ pub(super) fn parity(problem: Problem) -> Option<Refutation> {
             }
         }
         if applies && balance != 0 {
-            return Some(Refutation::Parity(start));
+            let (dark, light) = part
+                .iter()
+                .partition(|place| shade[place.index()] == Some(true));
+            return Some(Refutation::Parity { dark, light });
         }
     }
     None

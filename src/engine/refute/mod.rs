@@ -13,7 +13,7 @@ use itertools::Itertools;
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::Stats;
 use crate::graph::{Graph, Place, Problem};
-use crate::puzzle::Color;
+use crate::puzzle::{Color, Rules};
 
 /// Why a board has no solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +26,8 @@ pub(crate) enum Refutation {
     Parted(Color),
     /// This place must be used, and lies in a region that no colour can both enter and leave.
     WalledIn(Place),
-    /// In the part of the board with this place, one chessboard shade needs more edges than the other.
-    Parity(Place),
+    /// In this part of the board, one chessboard shade needs more edges than the other.
+    Parity { dark: Vec<Place>, light: Vec<Place> },
     /// The ends of these colours alternate around this face more often than there are bridges.
     Crossing {
         colors: Vec<Color>,
@@ -71,30 +71,53 @@ pub(crate) fn refutes(
     budget: &Budget,
     stats: &mut Stats,
 ) -> Result<bool, Undecided> {
-    budget.reserve(problem.graph.place_bound() * 32)?;
-    let (quick, slow) = ARGUMENTS.split_at(ARGUMENTS.len() - 1);
-    let arguments = match which {
-        Arguments::All => &ARGUMENTS,
-        Arguments::Quick => quick,
-        Arguments::Slow => slow,
-    };
-    for argument in arguments {
-        budget.check()?;
-        if let Some(refutation) = argument(problem) {
-            stats.set_method(refutation.name());
-            stats.set_reason(Shown(&refutation, problem.graph).to_string());
-            return Ok(true);
-        }
+    let refutation = Refutation::find(problem, which, budget)?;
+    if let Some(refutation) = &refutation {
+        stats.set_method(refutation.name());
+        stats.set_reason(Shown(refutation, problem.graph).to_string());
     }
-    Ok(false)
+    Ok(refutation.is_some())
 }
 
 impl Refutation {
+    pub fn find(
+        problem: Problem,
+        which: Arguments,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Undecided> {
+        budget.reserve(problem.graph.place_bound() * 32)?;
+        let (quick, slow) = ARGUMENTS.split_at(ARGUMENTS.len() - 1);
+        let arguments = match which {
+            Arguments::All => &ARGUMENTS,
+            Arguments::Quick => quick,
+            Arguments::Slow => slow,
+        };
+        for argument in arguments {
+            budget.check()?;
+            if let Some(refutation) = argument(problem) {
+                return Ok(Some(refutation));
+            }
+        }
+        Ok(None)
+    }
+
+    /// By the arguments from the plane and from capacity alone, which hold under any rules.
+    pub(super) fn by_layout(graph: &Graph) -> Option<Self> {
+        let arguments: [Argument; 3] = [
+            topology::crossing,
+            topology::around_obstacles,
+            capacity::bottleneck,
+        ];
+        arguments
+            .into_iter()
+            .find_map(|argument| argument(Problem::new(graph, Rules::NUMBERLINK)))
+    }
+
     fn name(&self) -> &'static str {
         match self {
             Self::Stranded(_) | Self::LoneColor(_) => "an unusable place",
             Self::Parted(_) | Self::WalledIn(_) => "a cut-off region",
-            Self::Parity(_) => "parity",
+            Self::Parity { .. } => "parity",
             Self::Crossing { .. } => "pairs that must cross",
             Self::Twist { .. } => "twisted pairs",
             Self::Bottleneck { .. } => "a bottleneck",
@@ -133,10 +156,8 @@ impl fmt::Display for Shown<'_> {
         match refutation {
             Refutation::Stranded(place)
             | Refutation::LoneColor(place)
-            | Refutation::WalledIn(place)
-            | Refutation::Parity(place) => {
-                write!(f, "at {}", graph.cell(*place))
-            }
+            | Refutation::WalledIn(place) => write!(f, "at {}", graph.cell(*place)),
+            Refutation::Parity { dark, .. } => write!(f, "at {}", first(dark)),
             Refutation::Parted(color) => write!(f, "the pair from {}", pairs(&[*color])),
             Refutation::Crossing { colors, face } => write!(
                 f,

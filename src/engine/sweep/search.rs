@@ -103,6 +103,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The number of decisions made so far.
+    #[cfg(test)]
     pub fn nodes(&self) -> u64 {
         self.nodes
     }

@@ -13,10 +13,10 @@ use crate::budget::{Budget, Undecided};
 use crate::puzzle::{Board, Cell, Color, Side, Tile, Tiling};
 
 /// By the sides that a path crosses: east 1, south 2, west 4, north 8.
-const PIPES: [char; 16] = [
+pub(super) const PIPES: [char; 16] = [
     '·', '╶', '╷', '╭', '╴', '─', '╮', '┬', '╵', '╰', '│', '├', '╯', '┴', '┤', '┼',
 ];
-const USED_HEXAGON: char = '●';
+pub(super) const USED_HEXAGON: char = '●';
 const STROKES: [char; 4] = ['─', '│', '╲', '╱'];
 const WARPS: [char; 2] = ['↔', '↕'];
 
@@ -57,24 +57,7 @@ fn all_rows(drawing: &Drawing, budget: &Budget) -> Result<String, Undecided> {
     let (is_hex, layout) = (board.tiling() == Tiling::Hex, layout_of(board));
     budget.reserve(board.cell_count() * 24)?;
     let mut canvas = Canvas::new(drawing, &layout, budget)?;
-    for (step, (cell, side)) in
-        itertools::iproduct!(board.cells(), board.tiling().sides()).enumerate()
-    {
-        budget.check_at(step)?;
-        let character = match (
-            board.is_warp(cell, side),
-            board.is_wall(cell, side),
-            layout.direction(side),
-        ) {
-            (true, _, (_, right)) => WARPS[usize::from(right == 0)],
-            (_, true, (_, 0)) => '━',
-            (_, true, _) => '┃',
-            _ => continue,
-        };
-        layout
-            .border(cell, side)
-            .for_each(|point| canvas.put(point, character, None));
-    }
+    put_borders(board, &layout, ['━', '┃'], &mut canvas, budget)?;
     let mut pipes = vec![(0, None); board.cell_count()];
     for (step, (color, cell, side)) in drawing.strokes().enumerate() {
         budget.check_at(step)?;
@@ -107,6 +90,33 @@ fn all_rows(drawing: &Drawing, budget: &Budget) -> Result<String, Undecided> {
         }
     }
     canvas.write(margin_of(board), budget)
+}
+
+/// Warps, and walls with the character for each direction: level, and upright.
+pub(super) fn put_borders(
+    board: &Board,
+    layout: &Layout,
+    walls: [char; 2],
+    canvas: &mut Canvas,
+    budget: &Budget,
+) -> Result<(), Undecided> {
+    for (step, (cell, side)) in
+        itertools::iproduct!(board.cells(), board.tiling().sides()).enumerate()
+    {
+        budget.check_at(step)?;
+        let is_level = layout.direction(side).1 == 0;
+        let character = if board.is_warp(cell, side) {
+            WARPS[usize::from(is_level)]
+        } else if board.is_wall(cell, side) {
+            walls[usize::from(!is_level)]
+        } else {
+            continue;
+        };
+        layout
+            .border(cell, side)
+            .for_each(|point| canvas.put(point, character, None));
+    }
+    Ok(())
 }
 
 /// Finds drawings of one board. The format has no frame, so a drawing is known by the board's own marks.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::{art, boxed, grid, json};
+use super::{Marks, art, boxed, diagram, grid, json};
 use crate::budget::{Budget, Undecided};
 use crate::puzzle::{Board, Cell, Color, Side, Solution, Tile};
 
@@ -39,6 +39,18 @@ impl Format {
     }
 }
 
+/// The colours of a picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Theme {
+    /// Bright paths on a dark ground.
+    #[default]
+    Dark,
+    /// Pale paths with a dark edge on white, legible in black and white.
+    Light,
+}
+
 /// A board, with or without paths, ready to be shown. It displays as [`Format::Art`].
 ///
 /// ```
@@ -56,6 +68,9 @@ pub struct Drawing<'a> {
     solution: Option<&'a Solution>,
     pub(super) ansi: bool,
     pub(super) puzzle: usize,
+    pub(crate) theme: Theme,
+    pub(crate) marks: Option<&'a Marks>,
+    pub(crate) caption: &'a str,
 }
 
 impl<'a> Drawing<'a> {
@@ -66,6 +81,9 @@ impl<'a> Drawing<'a> {
             solution: None,
             ansi: false,
             puzzle: 1,
+            theme: Theme::default(),
+            marks: None,
+            caption: "",
         }
     }
 
@@ -90,6 +108,28 @@ impl<'a> Drawing<'a> {
         Self { puzzle, ..self }
     }
 
+    /// Sets the colours of a picture.
+    #[must_use]
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Adds pencil marks, and the numbers of the rows and columns. [`Format::Art`] and [`Format::Box`] then give
+    /// one diagram, which is for people and cannot be read back. The grid and JSON show no marks.
+    #[must_use]
+    pub fn marked(self, marks: &'a Marks) -> Self {
+        Self {
+            marks: Some(marks),
+            ..self
+        }
+    }
+
+    /// Adds words under a picture.
+    #[must_use]
+    pub fn captioned(self, caption: &'a str) -> Self {
+        Self { caption, ..self }
+    }
+
     /// None for a picture.
     pub(crate) fn to_text(
         self,
@@ -99,6 +139,9 @@ impl<'a> Drawing<'a> {
         // Enough for the grid's table of labels and its text, or for JSON's text as it grows.
         let room = || budget.reserve(self.board.cell_count() * 28);
         match format {
+            Format::Art | Format::Box if self.marks.is_some() => {
+                self.marks.map(|marks| diagram::write(&self, marks, budget))
+            }
             Format::Art => Some(art::write(&self, budget)),
             Format::Box => Some(boxed::write(&self, budget)),
             Format::Grid => Some(room().map(|()| self.to_grid())),
@@ -119,6 +162,11 @@ impl<'a> Drawing<'a> {
             .filter(move |(color, _)| color.index() < colors)
     }
 
+    /// The side by which a step leaves its first cell, if the board has that step.
+    pub(crate) fn exit_of(&self, [from, to]: [Cell; 2]) -> Option<Side> {
+        (self.board.tile(from) != Tile::Hole).then(|| self.board.side_towards(from, to))?
+    }
+
     /// Each half of each step of each path: from a cell's centre to one of its sides.
     pub(crate) fn strokes(&self) -> impl Iterator<Item = (Color, Cell, Side)> + use<'a> {
         self.strokes_in(0..u32::MAX)
@@ -129,12 +177,12 @@ impl<'a> Drawing<'a> {
         &self,
         rows: Range<u32>,
     ) -> impl Iterator<Item = (Color, Cell, Side)> + use<'a> {
-        let board = self.board;
+        let (drawing, board) = (*self, self.board);
         let steps = self
             .paths()
             .flat_map(|(color, path)| path.windows(2).map(move |pair| (color, pair[0], pair[1])));
         let halves = move |(color, from, to): (Color, Cell, Cell)| {
-            let side = (board.tile(from) != Tile::Hole).then(|| board.side_towards(from, to))??;
+            let side = drawing.exit_of([from, to])?;
             Some([
                 (color, from, side),
                 (color, to, board.tiling().opposite(side)),
@@ -149,7 +197,10 @@ impl<'a> Drawing<'a> {
 
 impl fmt::Display for Drawing<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match art::write(self, &Budget::unlimited()) {
+        match self
+            .to_text(Format::Art, &Budget::unlimited())
+            .ok_or(fmt::Error)?
+        {
             Ok(text) => f.write_str(&text),
             // An error here would make `to_string` panic.
             Err(reason) => writeln!(f, "Not Drawn: {reason}"),

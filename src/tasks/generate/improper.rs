@@ -23,14 +23,10 @@ impl Generator<'_> {
         goal: Goal,
         most: usize,
     ) -> Result<Option<usize>, SolveError> {
-        let solver = self
-            .solver
-            .within(&self.budget.with_fuel(PROOF_FUEL))
-            .rules(rules);
-        match solver.ask(board, |run| run.first(goal, most)) {
-            Err(SolveError::Undecided(Undecided::GaveUp(_))) => Ok(None),
-            found => Ok(Some(found?.len())),
-        }
+        let solver = self.solver.within(&self.budget).rules(rules);
+        solver.ask(board, |run| {
+            run.briefly(PROOF_FUEL, |run| Ok(run.first(goal, most)?.len()))
+        })
     }
 
     /// Solutions without zigzags are solutions whether or not the rules forbid them.

@@ -1,23 +1,20 @@
 //! Makes puzzles: cut a board into paths without zigzags, keep their ends, and disturb the paths
 //! wherever a second solution differs until the solver proves that there is none.
 
-mod difficulty;
 mod improper;
-mod partition;
 mod request;
 mod series;
 mod terrain;
 
 use fastrand::Rng;
 
+use super::partition::Partition;
 use super::{SolveError, Solver, Uniqueness};
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::PROOF_FUEL;
 use crate::graph::Place;
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Solution};
 
-pub use difficulty::{Difficulty, Grade};
-use partition::Partition;
 pub use request::{Multiplicity, Request, RequestError};
 pub use series::{Generated, Series};
 
@@ -69,14 +66,22 @@ struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// None if it is not of the grade asked for.
-    fn graded(&self, board: Board) -> Result<Option<Generated>, SolveError> {
-        let difficulty = Difficulty::of(&board, &self.budget)?;
-        Ok(self
+    /// None if it is not of the grade asked for. `only` is its solution, if that is proved unique.
+    fn graded(
+        &self,
+        board: Board,
+        only: Option<Solution>,
+    ) -> Result<Option<Generated>, SolveError> {
+        let difficulty = self.solver.within(&self.budget).ask(&board, |run| {
+            let is_unique = only.is_some();
+            let solution = only.map_or_else(|| run.solve(), |only| Ok(Some(only)))?;
+            run.rate(solution.as_ref(), is_unique)
+        })?;
+        let is_wanted = self
             .request
             .grade
-            .is_none_or(|grade| grade == difficulty.grade())
-            .then_some(Generated { board, difficulty }))
+            .is_none_or(|grade| grade == difficulty.grade());
+        Ok(is_wanted.then_some(Generated { board, difficulty }))
     }
 
     fn attempt(&mut self, colors: usize) -> Result<Option<Generated>, SolveError> {
@@ -89,6 +94,10 @@ impl Generator<'_> {
         else {
             return Ok(None);
         };
+        // All four warps at the corners would close a loop.
+        if !partition.cross_warps() && builder.warps.len() < builder.possible_warps().len() {
+            return Ok(None);
+        }
         let is_free = request.colors.is_none();
         if !partition.anneal(colors, is_free, &self.budget)? {
             return Ok(None);
@@ -102,7 +111,11 @@ impl Generator<'_> {
                 } else {
                     self.has_two_tight_solutions(&board)?.then_some(board)
                 };
-                if let Some(puzzle) = made.map(|board| self.graded(board)).transpose()?.flatten() {
+                if let Some(puzzle) = made
+                    .map(|board| self.graded(board, None))
+                    .transpose()?
+                    .flatten()
+                {
                     return Ok(Some(puzzle));
                 }
                 partition.disturb(&graph.places().collect::<Vec<_>>());
@@ -113,8 +126,8 @@ impl Generator<'_> {
                 .within(&self.budget.with_fuel(PROOF_FUEL))
                 .uniqueness(&board)
             {
-                Ok(Uniqueness::Unique(_)) => {
-                    if let Some(puzzle) = self.graded(board)? {
+                Ok(Uniqueness::Unique(only)) => {
+                    if let Some(puzzle) = self.graded(board, Some(only))? {
                         return Ok(Some(puzzle));
                     }
                     graph.places().collect()

@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::verify::whole_paths;
-use super::{Run, SolveError, Solver, Uniqueness};
+use super::{Run, SolveError, Solver, Step, Uniqueness};
 use crate::format::answer::{Claim, Coloring, Piece, Play};
 use crate::graph::Graph;
-use crate::puzzle::{Board, Color, Fault, Solution};
+use crate::puzzle::{Board, Cell, Color, Fault, Solution};
 
 /// What to do next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +38,21 @@ pub enum Hint {
     Illegal(Vec<Fault>),
     /// The board has no solution.
     Unsolvable,
+    /// What was played can be completed, and [`Solver::hint_why`] gives this step from it.
+    #[non_exhaustive]
+    Reasoned {
+        /// The edges that were played.
+        played: Vec<[Cell; 2]>,
+        /// The simplest step. Where that lengthens no path from an endpoint, the next ones are part of it.
+        step: Step,
+    },
+}
+
+/// How a play stands.
+enum Standing {
+    /// This solution holds these pieces, which are what was played.
+    Sound(Solution, Vec<Piece>),
+    Lost(Hint),
 }
 
 impl Hint {
@@ -47,6 +62,7 @@ impl Hint {
             Self::Reveal { color, .. } => {
                 format!("Can Be Completed: next, Color '{}'", board.label(*color))
             }
+            Self::Reasoned { step, .. } => format!("{}: {}", step.technique, step.text),
             Self::Solved(_) => "Solved".to_owned(),
             Self::TakeBack(colors) => {
                 let labels = colors.iter().map(|&color| board.label(color));
@@ -84,30 +100,62 @@ impl Solver {
         wanted: Option<Color>,
     ) -> Result<Hint, SolveError> {
         wanted.into_iter().for_each(|color| board.assert_has(color));
-        self.ask(board, |run| match &played.0 {
-            Claim::Paths {
-                pieces,
-                faults,
-                unseen,
-            } => run.hint_from_pieces(pieces, faults, unseen, wanted),
-            Claim::Colors(coloring) => run.hint_from_grid(coloring, wanted),
-            Claim::Unreadable(_) => run.hint_from_pieces(&[], &[], &[], wanted),
+        self.ask(board, |run| {
+            Ok(match run.standing(played)? {
+                Standing::Sound(solution, pieces) => run.reveal(solution, pieces, wanted),
+                Standing::Lost(hint) => hint,
+            })
+        })
+    }
+
+    /// As [`hint`](Self::hint), but in place of a path it gives the next step of an [explanation](Self::explain).
+    ///
+    /// ```
+    /// use flowsat::{Hint, Play, Rules, Solver};
+    ///
+    /// let hint = Solver::new(Rules::FLOW_FREE).hint_why(&"A.A".parse()?, &Play::default())?;
+    /// assert!(matches!(hint, Hint::Reasoned { step, .. } if step.text == "A can only go [0,0]-[0,2]."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If `played` belongs to another board.
+    pub fn hint_why(&self, board: &Board, played: &Play) -> Result<Hint, SolveError> {
+        self.ask(board, |run| {
+            Ok(match run.standing(played)? {
+                Standing::Sound(solution, pieces) => match run.step_from(&solution, &pieces)? {
+                    (played, Some(step)) => Hint::Reasoned { played, step },
+                    (_, None) => Hint::Solved(solution),
+                },
+                Standing::Lost(hint) => hint,
+            })
         })
     }
 }
 
 impl Run<'_> {
-    fn hint_from_pieces(
+    fn standing(&mut self, played: &Play) -> Result<Standing, SolveError> {
+        match &played.0 {
+            Claim::Paths {
+                pieces,
+                faults,
+                unseen,
+            } => self.standing_of_pieces(pieces, faults, unseen),
+            Claim::Colors(coloring) => self.standing_of_grid(coloring),
+            Claim::Unreadable(_) => self.standing_of_pieces(&[], &[], &[]),
+        }
+    }
+
+    fn standing_of_pieces(
         &mut self,
         pieces: &[Piece],
         drawn_faults: &[Fault],
         unseen: &[Piece],
-        wanted: Option<Color>,
-    ) -> Result<Hint, SolveError> {
+    ) -> Result<Standing, SolveError> {
         let (board, mut pieces) = (self.board, pieces.to_vec());
         let faults = [drawn_faults, &self.faults_in_play(&mut pieces)].concat();
         if !faults.is_empty() {
-            return Ok(Hint::Illegal(faults));
+            return Ok(Standing::Lost(Hint::Illegal(faults)));
         }
         let whole = Graph::new(board);
         let as_drawn = Some(whole_paths(board, pieces.iter().chain(unseen)))
@@ -140,14 +188,10 @@ impl Run<'_> {
                 .filter(|piece| piece.cells == solution.path(piece.color))
                 .cloned(),
         );
-        Ok(self.reveal(solution, pieces, wanted))
+        Ok(Standing::Sound(solution, pieces))
     }
 
-    fn hint_from_grid(
-        &mut self,
-        coloring: &Coloring,
-        wanted: Option<Color>,
-    ) -> Result<Hint, SolveError> {
+    fn standing_of_grid(&mut self, coloring: &Coloring) -> Result<Standing, SolveError> {
         let board = self.board;
         assert_eq!(
             coloring.0.len(),
@@ -161,7 +205,7 @@ impl Run<'_> {
             self.faults_in_grid(coloring)?
         };
         if !faults.is_empty() {
-            return Ok(Hint::Illegal(faults));
+            return Ok(Standing::Lost(Hint::Illegal(faults)));
         }
         let completed = if finished.is_some() {
             finished
@@ -178,7 +222,7 @@ impl Run<'_> {
             .paths()
             .flat_map(|(color, path)| grid::shown_pieces(board, coloring, color, path))
             .collect();
-        Ok(self.reveal(solution, pieces, wanted))
+        Ok(Standing::Sound(solution, pieces))
     }
 
     /// `solution` holds all of `pieces`.
@@ -211,9 +255,9 @@ impl Run<'_> {
         &mut self,
         played: &[Color],
         can_keep: impl Fn(&mut Self, &[Color]) -> Result<bool, SolveError>,
-    ) -> Result<Hint, SolveError> {
+    ) -> Result<Standing, SolveError> {
         if played.is_empty() || self.solve()?.is_none() {
-            return Ok(Hint::Unsolvable);
+            return Ok(Standing::Lost(Hint::Unsolvable));
         }
         let (mut kept, mut wrong) = (Vec::new(), Vec::new());
         for &color in played {
@@ -222,6 +266,6 @@ impl Run<'_> {
                 wrong.extend(kept.pop());
             }
         }
-        Ok(Hint::TakeBack(wrong))
+        Ok(Standing::Lost(Hint::TakeBack(wrong)))
     }
 }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use flowsat::{Closing, Ending, Format, PuzzleFormat};
+use flowsat::{Closing, Conclusion, Ending, Format, PuzzleFormat, Theme};
 
 use crate::args::{Look, Shared};
 use crate::batch;
 use crate::batch::cell_count;
 use crate::batch::{Item, Size};
+use crate::book::{self, Binding};
 use crate::input::Puzzles;
 use crate::output::Destination;
 use crate::printer::Work;
@@ -19,24 +20,30 @@ const WRITING_BYTES: usize = 32;
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  flowsat convert levels.txt --to native\n  flowsat convert board.txt --to png -o unsolved.png"
+    after_help = "Examples:\n  flowsat convert levels.txt --to native\n  flowsat convert board.txt --to png -o unsolved.png\n  flowsat convert levels.txt --to pdf -o book.pdf --covers_board --no_zigzag"
 )]
 pub(crate) struct Convert {
     /// Puzzle files or puzz.link URLs; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// plain, sized, native, levels, puzzlink, contest, json, pzprv3 or pairs; or art, box, svg or png to draw it unsolved
+    /// plain, sized, native, levels, puzzlink, contest, json, pzprv3 or pairs; or art, box, svg or png to draw it unsolved; or pdf for a book
     #[arg(long, value_name = "FORMAT", value_parser = target)]
     to: Target,
     /// Write to a file, and only if every puzzle can be converted; {} in it makes a file for each
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
+    /// The colours of a picture: dark (default) or light
+    #[arg(long, hide_possible_values = true)]
+    theme: Option<Theme>,
+    #[command(flatten)]
+    binding: Binding,
 }
 
 #[derive(Clone, Copy)]
 enum Target {
     Puzzle(PuzzleFormat),
     Drawing(Format),
+    Book,
 }
 
 fn target(text: &str) -> Result<Target, String> {
@@ -44,13 +51,14 @@ fn target(text: &str) -> Result<Target, String> {
     let known = PuzzleFormat::from_str(text, true)
         .ok()
         .map(Target::Puzzle)
-        .or(drawing);
+        .or(drawing)
+        .or(text.eq_ignore_ascii_case("pdf").then_some(Target::Book));
     let names = PuzzleFormat::ALL
         .iter()
         .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()));
     known.ok_or_else(|| {
         format!(
-            "expected {}, art, box, svg or png",
+            "expected {}, art, box, svg, png or pdf",
             itertools::join(names, ", ")
         )
     })
@@ -59,12 +67,20 @@ fn target(text: &str) -> Result<Target, String> {
 impl Convert {
     pub fn run(&self, shared: &Shared) -> Done {
         let puzzles = Puzzles::read(&self.files, shared);
+        if !matches!(self.to, Target::Book) {
+            self.binding.refuse_without_a_book()?;
+        }
         match self.to {
+            Target::Book | Target::Puzzle(_) if self.theme.is_some() => {
+                Err(Failure::usage("--theme goes with --to svg or png"))
+            }
+            Target::Book => self.print(&puzzles, shared),
             Target::Puzzle(format) => self.write(&puzzles, format, shared),
             Target::Drawing(format) => {
                 let look = Look {
                     format: Some(format),
                     output: self.output.clone(),
+                    theme: self.theme,
                     ..Look::default()
                 };
                 look.present(
@@ -82,6 +98,36 @@ impl Convert {
                 )
             }
         }
+    }
+
+    fn print(&self, puzzles: &Puzzles, shared: &Shared) -> Done {
+        let solver = shared.solver(puzzles.len());
+        self.binding.print(
+            (self.output.as_deref(), &self.files),
+            puzzles.len(),
+            shared,
+            |page| {
+                let budget = solver.budget();
+                let board = puzzles.board(page.index, &budget)?;
+                let explanation = solver
+                    .within(&budget)
+                    .explain(&board)
+                    .map_err(|error| Failure::from(error).about(puzzles.name(page.index)))?;
+                let solved = match explanation.conclusion {
+                    Conclusion::Solved(solution, difficulty) => Some((solution, difficulty)),
+                    Conclusion::Unsolvable(_) => {
+                        page.push(Item::Note(format!(
+                            "flowsat: {}: no solution, as the back of the book says",
+                            puzzles.name(page.index)
+                        )));
+                        None
+                    }
+                };
+                let status = Status::answer(solved.is_some());
+                book::enter(page, board, solved);
+                Ok(status)
+            },
+        )
     }
 
     fn write(&self, puzzles: &Puzzles, format: PuzzleFormat, shared: &Shared) -> Done {
@@ -124,11 +170,8 @@ impl Convert {
             );
             Ok(Status::Yes)
         })?;
-        if status == Status::Yes {
-            destination.commit()?
-        } else {
-            destination.abandon()
-        }
-        Ok(status)
+        destination
+            .commit_if(status == Status::Yes)
+            .map(|()| status)
     }
 }

@@ -9,7 +9,8 @@ use flowsat::{Generated, Grade, Multiplicity, PuzzleFormat, Request, Tiling};
 
 use crate::args::Shared;
 use crate::batch;
-use crate::batch::{Item, Size};
+use crate::batch::{Item, Page, Size};
+use crate::book::{self, Binding};
 use crate::output::Destination;
 use crate::output::has_extension;
 use crate::status::{Done, Failure, Status};
@@ -17,7 +18,7 @@ use crate::status::{Done, Failure, Status};
 #[derive(Args)]
 #[command(
     after_help = "Each puzzle is proved unique under the rules given. Its difficulty goes to standard error.\n\n\
-    Example:\n  flowsat generate --size 9x9 --bridges 1 --count 5 --seed 7 --covers_board --no_zigzag"
+    Examples:\n  flowsat generate --size 9x9 --count 50 --covers_board --no_zigzag -o book.pdf\n  flowsat generate --size 9x9 --bridges 1 --count 5 --seed 7 --covers_board --no_zigzag"
 )]
 pub(crate) struct Generate {
     /// Width and height
@@ -50,9 +51,11 @@ pub(crate) struct Generate {
     /// The number of puzzles
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     count: usize,
-    /// Write to a file; {} in it makes a file for each puzzle
+    /// Write to a file, or to a book if it ends in .pdf; {} in it makes a file for each puzzle
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    binding: Binding,
 }
 
 impl Generate {
@@ -67,57 +70,65 @@ impl Generate {
             (self.colors, self.difficulty, self.solutions);
         (request.bridges, request.holes, request.walls, request.warps) =
             (self.bridges, self.holes, self.walls, self.warps);
-        let series = shared
-            .solver(1)
-            .generate(&request)
-            .map_err(Failure::usage)?;
-        if self
-            .output
-            .as_ref()
-            .is_some_and(|path| has_extension(path, &["png", "svg"]))
-        {
-            return Err(Failure::usage(
-                "generate writes text; draw that with: flowsat convert FILE --to png -o FILE.png",
-            ));
-        }
-        let (mut destination, has_made) = (
-            Destination::open_for_batch(self.output.as_deref(), &[])?,
+        let solver = shared.solver(1);
+        let series = solver.generate(&request).map_err(Failure::usage)?;
+        let (output, has_made) = (
+            self.output.as_deref(),
             AtomicBool::new(shared.share(self.count).is_empty()),
         );
+        let make = |page: &Page, keep: &dyn Fn(Generated) -> Result<(), Failure>| {
+            let Some(made) = series.get(page.index) else {
+                return Ok(Status::Undecided);
+            };
+            let name = format!("puzzle {}", page.index + 1);
+            let made = made.map_err(|error| Failure::from(error).about(&name))?;
+            let kind = match self.solutions {
+                Multiplicity::None => "no solution".to_owned(),
+                Multiplicity::Several => "several solutions".to_owned(),
+                _ => format!("difficulty {}", made.difficulty),
+            };
+            let line = format!("{name}: {} colours, {kind}", made.board.colors().len());
+            keep(made)?;
+            has_made.store(true, Relaxed);
+            page.push(Item::Note(line));
+            Ok(Status::Yes)
+        };
+        if output.is_some_and(|path| has_extension(path, &["pdf"])) {
+            return self
+                .binding
+                .print((output, &[]), self.count, shared, |page| {
+                    make(page, &|Generated {
+                                     board, difficulty, ..
+                                 }| {
+                        let solved = solver.solve(&board)?.map(|solution| (solution, difficulty));
+                        book::enter(page, board, solved);
+                        Ok(())
+                    })
+                });
+        }
+        self.binding.refuse_without_a_book()?;
+        if output.is_some_and(|path| has_extension(path, &["png", "svg"])) {
+            return Err(Failure::usage(
+                "generate writes text or a PDF; draw text with: flowsat convert FILE --to png -o FILE.png",
+            ));
+        }
+        let mut destination = Destination::open_for_batch(output, &[])?;
         let status = batch::run(
             Size::side_by_side(self.count, shared),
             &mut destination,
             &mut |_, _| Ok(()),
             |page| {
-                let Some(made) = series.get(page.index) else {
-                    return Ok(Status::Undecided);
-                };
-                let name = format!("puzzle {}", page.index + 1);
-                let Generated {
-                    board, difficulty, ..
-                } = made.map_err(|error| Failure::from(error).about(&name))?;
-                has_made.store(true, Relaxed);
-                page.push(Item::Block(
-                    board.to_text(PuzzleFormat::Native)?.into_bytes(),
-                ));
-                let kind = match self.solutions {
-                    Multiplicity::None => "no solution".to_owned(),
-                    Multiplicity::Several => "several solutions".to_owned(),
-                    _ => format!("difficulty {difficulty}"),
-                };
-                page.push(Item::Note(format!(
-                    "{name}: {} colours, {kind}",
-                    board.colors().len()
-                )));
-                Ok(Status::Yes)
+                make(page, &|made| {
+                    page.push(Item::Block(
+                        made.board.to_text(PuzzleFormat::Native)?.into_bytes(),
+                    ));
+                    Ok(())
+                })
             },
         )?;
-        if has_made.into_inner() {
-            destination.commit()?
-        } else {
-            destination.abandon()
-        }
-        Ok(status)
+        destination
+            .commit_if(has_made.load(Relaxed))
+            .map(|()| status)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use flowsat::Hint as Advice;
-use flowsat::{Closing, Ending, Play};
+use flowsat::{Closing, Ending, Play, Step};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ use crate::{args, input};
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  flowsat hint board.txt --covers_board --one_color B\n  flowsat hint board.txt --covers_board --played so-far.txt"
+    after_help = "Examples:\n  flowsat hint board.txt --covers_board --one_color B\n  flowsat hint board.txt --covers_board --no_zigzag --played so-far.txt --why"
 )]
 pub(crate) struct Hint {
     /// The puzzle; - is standard input
@@ -33,6 +33,9 @@ pub(crate) struct Hint {
         allow_hyphen_values = true
     )]
     one_color: Option<String>,
+    /// Give the next step of reasoning in place of a path
+    #[arg(long, conflicts_with_all = ["one_color", "overlay"])]
+    why: bool,
     #[command(flatten)]
     look: Look,
 }
@@ -44,6 +47,7 @@ enum Details<'a> {
     CanBeCompleted {
         revealed: Option<&'a str>,
     },
+    Reasoned(&'a Step),
     TakeBack {
         take_back: Vec<&'a str>,
     },
@@ -75,12 +79,31 @@ impl Hint {
             },
             |printer| {
                 let board = printer.board;
-                let hint = printer.solver.hint(
-                    board,
-                    &played,
-                    args::color(board, self.one_color.as_deref())?,
-                )?;
+                let hint = if self.why {
+                    printer.solver.hint_why(board, &played)?
+                } else {
+                    printer.solver.hint(
+                        board,
+                        &played,
+                        args::color(board, self.one_color.as_deref())?,
+                    )?
+                };
                 let (shown, details) = match &hint {
+                    Advice::Reasoned { played, step, .. } => {
+                        let text = step
+                            .assumes
+                            .map(str::to_owned)
+                            .into_iter()
+                            .chain([hint.line(board)])
+                            .collect_vec();
+                        printer.draw_marks(step.marks(board, played), text.join(" "))?;
+                        printer.close_with(
+                            &Closing::new(1, Ending::Complete),
+                            Some(text.join("\n")),
+                            &Details::Reasoned(step),
+                        );
+                        return Ok(Status::Yes);
+                    }
                     Advice::Reveal { shown, color, .. } => (
                         Some(shown),
                         Details::CanBeCompleted {

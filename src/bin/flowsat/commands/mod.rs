@@ -6,10 +6,12 @@ mod convert;
 mod count;
 mod cross_check;
 mod decode;
+mod explain;
 mod export;
 mod generate;
 mod grade;
 mod hint;
+mod repair;
 mod solve;
 mod suite;
 mod unique;
@@ -31,8 +33,12 @@ pub(super) enum Command {
     Count(count::Count),
     /// Prove that there is exactly one solution, or show two
     Unique(unique::Unique),
-    /// Reveal one path, or check a partly played board
+    /// Reveal one path or one step, or check a partly played board
     Hint(hint::Hint),
+    /// Solve by steps that a person can follow and rate the puzzle, or say why it has no solution
+    Explain(explain::Explain),
+    /// Edit a board so that it has exactly one solution
+    Repair(repair::Repair),
     /// Make puzzles that have exactly one solution
     Generate(generate::Generate),
     /// Check another program's output by the rules
@@ -50,7 +56,7 @@ pub(super) enum Command {
     Export(export::Export),
     /// Turn another solver's answer to an export into paths
     Decode(decode::Decode),
-    /// Write puzzles in another format
+    /// Write puzzles in another format, or as a book
     Convert(convert::Convert),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -68,6 +74,8 @@ impl Command {
             Self::Count(command) => return command.run(shared),
             Self::Unique(command) => return command.run(shared),
             Self::Hint(command) => return command.run(shared),
+            Self::Explain(command) => return command.run(shared),
+            Self::Repair(command) => return command.run(shared),
             Self::Generate(command) => return command.run(shared),
             Self::Verify(command) => return command.run(shared),
             Self::CrossCheck(mut command) => {

@@ -1,5 +1,6 @@
 //! Solving: what `flowsat FILE` does.
 
+use std::io::IsTerminal;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use clap::Args;
 use flowsat::{Closing, Ending, Engine, MatrixKind, Solver};
 
 use crate::args::{Look, Mode, Shared};
+use crate::batch::Item;
 use crate::input::Puzzles;
 use crate::printer::with_stats;
 use crate::printer::{Printer, Work};
@@ -84,9 +86,19 @@ impl Solve {
                 } else {
                     Err("the board was not found unsolvable")
                 };
-                Ok(self
-                    .proving
-                    .certify(printer, known, printer.close(&closing)))
+                let status = printer.close(&closing);
+                if closing.says_none()
+                    && !self.mode.lists_paths()
+                    && std::io::stderr().is_terminal()
+                    && let Ok(Some(obstacle)) = printer.solver.obstacle(printer.board)
+                {
+                    printer.page.push(Item::Note(format!(
+                        "flowsat: {}: {}",
+                        puzzles.name(printer.page.index),
+                        obstacle.text
+                    )));
+                }
+                Ok(self.proving.certify(printer, known, status))
             },
         )
     }

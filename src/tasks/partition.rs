@@ -3,6 +3,8 @@
 //! The one move lets the end of a path take over a neighbouring path from the point of contact
 //! to one of its ends. If nothing is left of that neighbour, there is one colour fewer.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -19,12 +21,15 @@ enum Aim {
     Fewer,
     /// Keep the number of paths, and lengthen those that are too short.
     Longer,
+    /// The same, but two paths may become one.
+    Whole,
 }
 
 pub(super) struct Partition<'a> {
     graph: &'a Graph,
     random: Rng,
     shortest: usize,
+    keeps_warps: bool,
     paths: Vec<Vec<Place>>,
     /// The index of each place's path.
     owner: Vec<usize>,
@@ -33,26 +38,124 @@ pub(super) struct Partition<'a> {
 impl<'a> Partition<'a> {
     /// Starts with a path across each lane, and one for every other place.
     pub fn new(graph: &'a Graph, shortest: usize, random: Rng) -> Option<Self> {
+        let across = |lane| {
+            let (one, other) = graph.neighbors(lane).collect_tuple()?;
+            (!graph.are_linked(one, other)).then(|| vec![one, lane, other])
+        };
+        let paths = graph
+            .bridges()
+            .flatten()
+            .map(across)
+            .collect::<Option<_>>()?;
+        Some(Self::around(graph, paths, shortest, random))
+    }
+
+    /// Starts with `paths`, and one for every other place.
+    pub fn around(graph: &'a Graph, paths: Vec<Vec<Place>>, shortest: usize, random: Rng) -> Self {
+        let owner = vec![usize::MAX; graph.place_bound()];
         let mut partition = Self {
             graph,
             random,
             shortest,
+            keeps_warps: false,
             paths: Vec::new(),
-            owner: vec![usize::MAX; graph.place_bound()],
+            owner,
         };
-        for lane in graph.bridges().flatten() {
-            let (one, other) = graph
-                .neighbors(lane)
-                .collect_tuple()
-                .filter(|&(one, other)| !graph.are_linked(one, other))?;
-            partition.add(vec![one, lane, other]);
-        }
+        paths.into_iter().for_each(|path| partition.add(path));
         for place in graph.places() {
             if partition.owner[place.index()] == usize::MAX {
                 partition.add(vec![place]);
             }
         }
-        Some(partition)
+        partition
+    }
+
+    /// Joins the paths that end on the two sides of each warp, for good. Returns whether all could be.
+    pub fn cross_warps(&mut self) -> bool {
+        self.keeps_warps = true;
+        let warps = self
+            .graph
+            .edges()
+            .map(|(_, ends)| ends)
+            .filter(|&ends| self.is_kept(ends))
+            .collect_vec();
+        let mut join = |[end, contact]: [Place; 2]| {
+            let (taker, giver) = (self.owner[end.index()], self.owner[contact.index()]);
+            for (path, last) in [(taker, end), (giver, contact)] {
+                if self.paths[path][0] == last {
+                    self.paths[path].reverse();
+                }
+            }
+            let whole = 0..self.paths[giver].len();
+            let fits = taker != giver
+                && self.paths[taker].last() == Some(&end)
+                && self.paths[giver].last() == Some(&contact)
+                && !self.clashes(&self.paths[giver], [end, contact]);
+            if fits {
+                self.take_over(taker, giver, whole, false);
+            }
+            fits
+        };
+        warps.into_iter().filter(|&warp| !join(warp)).count() == 0
+    }
+
+    /// Whether this is a warp that no move may cut.
+    fn is_kept(&self, ends: [Place; 2]) -> bool {
+        let [one, other] = ends.map(|end| self.graph.cell(end));
+        self.keeps_warps
+            && one
+                .row
+                .abs_diff(other.row)
+                .max(one.column.abs_diff(other.column))
+                > 1
+    }
+
+    /// Merges the paths on `loose` places among themselves, as far as comes readily.
+    pub fn merge_among(&mut self, loose: &[Place], budget: &Budget) -> Result<(), Undecided> {
+        for _ in 0..MERGING_MOVES / 30 {
+            budget.check()?;
+            for place in loose {
+                self.try_move_on(self.owner[place.index()], Aim::Fewer, |contact| {
+                    loose.binary_search(&contact).is_ok()
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Works until each of `places` is on a proper path, keeping `fewest` paths or more. Returns whether that came about.
+    pub fn mend(
+        &mut self,
+        places: &[Place],
+        fewest: usize,
+        budget: &Budget,
+    ) -> Result<bool, Undecided> {
+        for _ in 0..MERGING_MOVES / 10 {
+            budget.check()?;
+            let mut is_mended = true;
+            for place in places {
+                let path = self.owner[place.index()];
+                if !self.is_proper(&self.paths[path]) {
+                    is_mended = false;
+                    self.try_move(
+                        path,
+                        if self.paths.len() > fewest {
+                            Aim::Whole
+                        } else {
+                            Aim::Longer
+                        },
+                    );
+                }
+            }
+            if is_mended {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_proper(&self, path: &[Place]) -> bool {
+        matches!(path, [first, .., last] if self.graph.twin(*first).or(self.graph.twin(*last)).is_none())
     }
 
     fn add(&mut self, path: Vec<Place>) {
@@ -61,11 +164,12 @@ impl<'a> Partition<'a> {
         self.paths.push(path);
     }
 
-    /// The two ends of each path, in reading order.
+    /// The two ends of each proper path, in reading order.
     pub fn ends(&self) -> Vec<[Cell; 2]> {
         let ends = self
             .paths
             .iter()
+            .filter(|path| self.is_proper(path))
             .map(|path| [path[0], path[path.len() - 1]].map(|end| self.graph.cell(end)));
         ends.map(|[one, other]| [one.min(other), one.max(other)])
             .sorted()
@@ -126,6 +230,7 @@ impl<'a> Partition<'a> {
             let cut = path.iter().position(|&other| other == place)?;
             let fits = cut >= self.shortest && path.len() - cut >= self.shortest;
             (fits
+                && !self.is_kept([path[cut - 1], path[cut]])
                 && path[cut - 1..=cut]
                     .iter()
                     .all(|&end| self.graph.twin(end).is_none()))
@@ -143,11 +248,16 @@ impl<'a> Partition<'a> {
     fn cost(&self, length: usize, aim: Aim) -> f64 {
         match aim {
             Aim::Fewer => 1.2 * (length as f64).sqrt(),
-            Aim::Longer => self.shortest.saturating_sub(length) as f64,
+            _ if length == 0 => 0.0,
+            Aim::Longer | Aim::Whole => self.shortest.saturating_sub(length) as f64,
         }
     }
 
     fn try_move(&mut self, taker: usize, aim: Aim) {
+        self.try_move_on(taker, aim, |_| true);
+    }
+
+    fn try_move_on(&mut self, taker: usize, aim: Aim, may_give: impl Fn(Place) -> bool) {
         let graph = self.graph;
         let at_front = self.random.bool();
         let length = self.paths[taker].len();
@@ -155,7 +265,7 @@ impl<'a> Partition<'a> {
         let side = Side(self.random.u8(..graph.tiling().side_count()));
         let Some(contact) = graph
             .across(end, side)
-            .filter(|next| self.owner[next.index()] != taker)
+            .filter(|&next| self.owner[next.index()] != taker && may_give(next))
         else {
             return;
         };
@@ -182,32 +292,43 @@ impl<'a> Partition<'a> {
         let is_welcome = match aim {
             Aim::Fewer => change <= 0.0 || self.random.f64() < (-change).exp(),
             Aim::Longer => left > 0 && change <= 0.0,
-        };
-        let clashes = |&place: &Place| {
-            let mut near = graph
-                .neighbors(place)
-                .filter(|&next| (place, next) != (contact, end))
-                .chain(graph.twin(place));
-            near.any(|next| self.owner[next.index()] == taker)
+            Aim::Whole => change <= 0.0,
         };
         if !is_welcome
-            || new_end.is_some_and(|end| graph.twin(end).is_some())
-            || path[taken.clone()].iter().any(clashes)
+            || new_end.is_some_and(|end| graph.twin(end).is_some() || self.is_kept([end, contact]))
+            || self.clashes(&path[taken.clone()], [end, contact])
         {
             return;
         }
+        if at_front {
+            self.paths[taker].reverse();
+        }
+        self.take_over(taker, giver, taken, forward);
+    }
+
+    /// Whether the path at `end` would touch or cross itself if it went on with `piece` at `contact`.
+    fn clashes(&self, piece: &[Place], [end, contact]: [Place; 2]) -> bool {
+        piece.iter().any(|&place| {
+            let near = self
+                .graph
+                .neighbors(place)
+                .filter(|&next| (place, next) != (contact, end));
+            near.chain(self.graph.twin(place))
+                .any(|next| self.owner[next.index()] == self.owner[end.index()])
+        })
+    }
+
+    /// Appends a part of one path to another.
+    fn take_over(&mut self, taker: usize, giver: usize, taken: Range<usize>, forward: bool) {
         let mut piece = self.paths[giver].drain(taken).collect_vec();
         if !forward {
             piece.reverse();
-        }
-        if at_front {
-            self.paths[taker].reverse();
         }
         piece
             .iter()
             .for_each(|place| self.owner[place.index()] = taker);
         self.paths[taker].extend(piece);
-        if left == 0 {
+        if self.paths[giver].is_empty() {
             self.paths.swap_remove(giver);
             self.paths
                 .get(giver)

@@ -1,0 +1,145 @@
+//! Printing puzzles as a book.
+
+use std::num::NonZeroU8;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use flowsat::{Board, Difficulty, Solution};
+
+use crate::args::Shared;
+use crate::batch::{Item, Page, Picture};
+use crate::figure::Figure;
+use crate::status::{Done, Failure};
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Book")]
+pub(crate) struct Binding {
+    /// The heading of each page of puzzles
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// a4 (default) or letter
+    #[arg(
+        long,
+        value_name = "SIZE",
+        hide_possible_values = true,
+        ignore_case = true
+    )]
+    paper: Option<PaperSize>,
+    /// Puzzles on a page [default: by their size]
+    #[arg(long = "per_page", alias = "per-page", value_name = "N", value_parser = per_page)]
+    per_page: Option<NonZeroU8>,
+}
+
+/// The library's own type is there only with the feature.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum PaperSize {
+    A4,
+    Letter,
+}
+
+fn per_page(text: &str) -> Result<NonZeroU8, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|count: &NonZeroU8| count.get() <= 24)
+        .ok_or("expected a number from 1 to 24")
+}
+
+/// Makes this the puzzle's entry in the book.
+pub(crate) fn enter(page: &Page, board: Board, solved: Option<(Solution, Difficulty)>) {
+    let (solution, difficulty) = solved.unzip();
+    let caption = difficulty
+        .map(|difficulty| difficulty.to_string())
+        .unwrap_or_default();
+    page.push(Item::Picture(Picture::Undrawn(Box::new((
+        board,
+        Figure {
+            solution,
+            marks: None,
+            caption,
+        },
+    )))));
+}
+
+impl Binding {
+    pub fn refuse_without_a_book(&self) -> Result<(), Failure> {
+        if *self == Self::default() {
+            Ok(())
+        } else {
+            Err(Failure::usage(
+                "--title, --paper and --per_page are for a PDF",
+            ))
+        }
+    }
+
+    /// Writes the book, if `job` can `enter` each of `count` puzzles.
+    #[cfg(feature = "pdf")]
+    pub fn print(
+        &self,
+        (output, inputs): (Option<&Path>, &[PathBuf]),
+        count: usize,
+        shared: &Shared,
+        job: impl Fn(&Page) -> Done + Sync,
+    ) -> Done {
+        use std::io::Write;
+
+        use flowsat::{Book, Paper};
+
+        use crate::batch::{self, Size};
+        use crate::output::{Destination, is_pattern};
+        use crate::status::Status;
+
+        if shared.is_sharded() || output.is_some_and(is_pattern) {
+            return Err(Failure::usage(
+                "a book is one file, so neither --shard nor {} in its name goes with it",
+            ));
+        }
+        let mut destination = Destination::open_for_book(output, inputs)?;
+        if destination.is_terminal() {
+            return Err(Failure::usage(
+                "a PDF would garble the terminal; add -o book.pdf",
+            ));
+        }
+        let paper = if self.paper == Some(PaperSize::Letter) {
+            Paper::Letter
+        } else {
+            Paper::A4
+        };
+        let book = self
+            .title
+            .iter()
+            .fold(Book::new(shared.rules()).paper(paper), Book::title);
+        let mut book = self.per_page.into_iter().fold(book, Book::per_page);
+        let mut add = |_, picture| {
+            if let Picture::Undrawn(entry) = picture {
+                book.add(entry.0, entry.1.solution, entry.1.caption);
+            }
+            Ok(())
+        };
+        let status = batch::run(
+            Size::side_by_side(count, shared),
+            &mut Destination::Stdout,
+            &mut add,
+            job,
+        )?;
+        if status <= Status::No {
+            let time = shared
+                .timeout
+                .map(|each| each.saturating_mul(count.try_into().unwrap_or(u32::MAX)));
+            destination.write_all(&book.render(&shared.shared_step(time))?)?;
+        }
+        destination.commit_if(status <= Status::No).map(|()| status)
+    }
+
+    #[cfg(not(feature = "pdf"))]
+    pub fn print(
+        &self,
+        _: (Option<&Path>, &[PathBuf]),
+        _: usize,
+        _: &Shared,
+        _: impl Fn(&Page) -> Done + Sync,
+    ) -> Done {
+        Err(Failure::usage(
+            "this build has no PDF support; build with the feature `pdf`",
+        ))
+    }
+}

@@ -1,0 +1,68 @@
+//! `flowsat repair`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use flowsat::PuzzleFormat;
+use itertools::Itertools;
+
+use crate::args::Shared;
+use crate::batch::{self, Item, Size};
+use crate::input::Puzzles;
+use crate::output::{Destination, has_extension};
+use crate::status::{Done, Failure, Status};
+
+#[derive(Args)]
+#[command(
+    after_help = "Each result is proved unique under the rules given. The edits go to standard error.\n\n\
+    Example:\n  flowsat repair draft.txt --covers_board --no_zigzag -o puzzle.txt"
+)]
+pub(crate) struct Repair {
+    /// Puzzle files; - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write to a file, and only if every board is mended; {} in it makes a file for each
+    #[arg(long, short, value_name = "PATH")]
+    output: Option<PathBuf>,
+}
+
+impl Repair {
+    pub fn run(&self, shared: &Shared) -> Done {
+        if self
+            .output
+            .as_ref()
+            .is_some_and(|path| has_extension(path, &["png", "svg", "pdf"]))
+        {
+            return Err(Failure::usage(
+                "repair writes text; draw that with: flowsat convert FILE --to png -o FILE.png",
+            ));
+        }
+        let puzzles = Puzzles::read(&self.files, shared);
+        let mut destination = Destination::open_for_batch(self.output.as_deref(), &self.files)?;
+        let (solver, size) = (
+            shared.solver(puzzles.len()),
+            Size::side_by_side(puzzles.len(), shared),
+        );
+        let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
+            let (name, budget) = (puzzles.name(page.index), solver.budget());
+            let board = puzzles.board(page.index, &budget)?;
+            let repair = solver
+                .within(&budget)
+                .repair(&board)
+                .map_err(|error| Failure::from(error).about(&name))?;
+            page.push(Item::Block(
+                repair.board.to_text(PuzzleFormat::Native)?.into_bytes(),
+            ));
+            let edits = if repair.edits.is_empty() {
+                "no edit is needed".to_owned()
+            } else {
+                repair.edits.iter().join(", ")
+            };
+            page.push(Item::Note(format!("{name}: {edits}; proved unique")));
+            Ok(Status::Yes)
+        })?;
+        destination
+            .commit_if(status == Status::Yes)
+            .map(|()| status)
+    }
+}

@@ -1,0 +1,23 @@
+//! What is shown on a board.
+
+use flowsat::{Board, Drawing, Marks, Solution};
+
+#[derive(Default)]
+pub(crate) struct Figure {
+    pub solution: Option<Solution>,
+    pub marks: Option<Marks>,
+    pub caption: String,
+}
+
+impl Figure {
+    pub fn on<'a>(&'a self, board: &'a Board) -> Drawing<'a> {
+        let drawing = self
+            .solution
+            .iter()
+            .fold(Drawing::new(board), Drawing::with);
+        self.marks
+            .iter()
+            .fold(drawing, Drawing::marked)
+            .captioned(&self.caption)
+    }
+}

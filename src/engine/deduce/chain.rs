@@ -1,0 +1,178 @@
+//! Of all that followed from a supposition, the part that led to the trouble.
+
+use itertools::Itertools;
+
+use super::flaw::Flaw;
+use super::position::{Ban, Breach, Force, Mark, Position};
+use crate::graph::{Edge, Place};
+
+/// Walks back from the trouble, through the reason for each edge.
+pub(super) struct Chain<'a> {
+    position: &'a Position<'a>,
+    /// The stamp of the supposition. What came before needs no reason here.
+    start: usize,
+    /// Whether each edge since then is needed.
+    is_needed: Vec<bool>,
+    /// The earlier bans that are leant on.
+    earlier: Vec<Edge>,
+}
+
+impl<'a> Chain<'a> {
+    fn new(position: &'a Position<'a>, start: usize) -> Self {
+        Self {
+            position,
+            start,
+            is_needed: vec![false; position.decided() - start],
+            earlier: Vec::new(),
+        }
+    }
+
+    pub fn to_breach(position: &'a Position<'a>, start: usize, breach: Breach) -> Self {
+        let (mut chain, now) = (Self::new(position, start), position.decided());
+        match breach {
+            Breach::Starved(place) => chain.need_edges_at(place, now),
+            Breach::Barred(edge, ban) => {
+                chain.need_ban(edge, ban, now);
+                let ends = position.ends(edge).into_iter();
+                ends.filter(|&end| position.slack(end) == 0)
+                    .take(1)
+                    .for_each(|end| chain.need_edges_at(end, now));
+            }
+            Breach::Touch(edge) => {
+                chain.need(edge);
+                chain.need_link(position.ends(edge), now);
+            }
+        }
+        chain.closed()
+    }
+
+    /// For a flaw in the board as a whole, to which any move may have led.
+    pub fn to_flaw(position: &'a Position<'a>, start: usize, flaw: &Flaw) -> Self {
+        let mut chain = Self::new(position, start);
+        if let Flaw::OddEnds(places) | Flaw::Shades(places) = flaw {
+            places
+                .iter()
+                .for_each(|&place| chain.need_edges_at(place, position.decided()));
+        } else {
+            position
+                .decided_since(start)
+                .filter(|&edge| position.is_on(edge))
+                .for_each(|edge| chain.need(edge));
+        }
+        chain.closed()
+    }
+
+    /// The edges that matter, in the order in which they were decided.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        let all = self.position.decided_since(self.start).zip(&self.is_needed);
+        all.filter_map(|(edge, &is_needed)| is_needed.then_some(edge))
+    }
+
+    pub fn earlier_bans(&self) -> impl Iterator<Item = Edge> {
+        self.earlier.iter().copied().sorted().dedup()
+    }
+
+    /// How many forced moves there are. Both edges of a corner are one.
+    pub fn moves(&self) -> usize {
+        let forces = self
+            .edges()
+            .filter_map(|edge| match self.position.mark(edge) {
+                Mark::On(force) if force != Force::Given => Some(force),
+                _ => None,
+            });
+        forces.dedup().count()
+    }
+
+    /// A reason comes before what it is the reason for, so one pass backward finds all.
+    fn closed(mut self) -> Self {
+        let position = self.position;
+        for (offset, edge) in position
+            .decided_since(self.start)
+            .collect_vec()
+            .into_iter()
+            .enumerate()
+            .rev()
+        {
+            let stamp = self.start + offset;
+            match position.mark(edge) {
+                _ if !self.is_needed[offset] => {}
+                Mark::On(Force::At(place)) => self.need_edges_at(place, stamp),
+                Mark::On(Force::Join) => self.need_link(position.ends(edge), stamp),
+                Mark::Off(ban) => self.need_ban(edge, ban, stamp),
+                Mark::On(Force::Given) | Mark::Open => {}
+            }
+        }
+        self
+    }
+
+    fn need(&mut self, edge: Edge) {
+        match self.position.stamp(edge).checked_sub(self.start) {
+            Some(offset) => self.is_needed[offset] = true,
+            None if self.position.is_on(edge) => {}
+            None => self.earlier.push(edge),
+        }
+    }
+
+    fn need_edges_at(&mut self, place: Place, before: usize) {
+        let position = self.position;
+        let decided = position
+            .links(place)
+            .iter()
+            .filter(|link| position.stamp(link.0) < before);
+        decided.for_each(|link| self.need(link.0));
+    }
+
+    fn need_ban(&mut self, edge: Edge, ban: Ban, before: usize) {
+        let (position, ends) = (self.position, self.position.ends(edge));
+        match ban {
+            Ban::Given => {}
+            Ban::Full(place) => position
+                .links(place)
+                .iter()
+                .filter(|link| position.is_on(link.0))
+                .for_each(|link| self.need(link.0)),
+            Ban::DeadEnd(place) => self.need_edges_at(place, before),
+            Ban::Clash | Ban::Loop => self.need_link(ends, before),
+            Ban::Beside(places) | Ban::Crossing(places) => ends
+                .into_iter()
+                .zip(places)
+                .for_each(|pair| self.need_link(pair.into(), before)),
+        }
+    }
+
+    /// The line between two places, or if there is none, the whole pieces that tell their colours.
+    fn need_link(&mut self, [from, to]: [Place; 2], before: usize) {
+        if from == to {
+            return;
+        }
+        let position = self.position;
+        let is_drawn =
+            move |link: &&(Edge, Place)| position.is_on(link.0) && position.stamp(link.0) < before;
+        let arms = |start| {
+            position
+                .links(start)
+                .iter()
+                .filter(is_drawn)
+                .map(move |first| {
+                    let onward = move |&(last, here): &(Edge, Place)| {
+                        position
+                            .links(here)
+                            .iter()
+                            .filter(is_drawn)
+                            .find(|link| link.0 != last)
+                            .copied()
+                    };
+                    std::iter::successors(Some(*first), onward)
+                })
+        };
+        let direct =
+            arms(from).find_map(|arm| Some((arm.clone().position(|link| link.1 == to)?, arm)));
+        match direct {
+            Some((length, arm)) => arm.take(length + 1).for_each(|link| self.need(link.0)),
+            None => arms(from)
+                .chain(arms(to))
+                .flatten()
+                .for_each(|link| self.need(link.0)),
+        }
+    }
+}

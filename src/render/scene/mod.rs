@@ -1,0 +1,319 @@
+//! A drawing as shapes on any surface.
+
+mod notes;
+
+use std::fmt;
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::surface::{Nib, Pen, Point, Surface};
+use super::theme::Paints;
+use crate::format::answer::Drawing;
+use crate::format::{Rgb, palette};
+use crate::puzzle::{Axis, Board, Cell, Color, Side, Tile, Tiling};
+
+pub(super) const CELL: f64 = 40.0;
+const MARGIN: f64 = 18.0;
+const PIPE: f64 = 13.0;
+const DOT: f64 = 14.5;
+/// The dark edge of a pale dot or path.
+const CASING: f64 = 1.3;
+/// From a hexagon's centre to its corners.
+const HEX_RADIUS: f64 = 23.094;
+
+/// Some rows of one drawing. Its first cell starts at the origin.
+pub(super) struct Scene<'a> {
+    drawing: &'a Drawing<'a>,
+    paints: Paints,
+    pub rows: Range<u32>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(drawing: &'a Drawing<'a>) -> Self {
+        Self {
+            drawing,
+            paints: Paints::of(drawing.theme),
+            rows: 0..drawing.board.height(),
+        }
+    }
+
+    /// With its margins and its caption.
+    pub fn size(&self) -> Point {
+        let (inner, inset) = (self.inner_size(), self.inset());
+        Point(
+            inner.0 + 2.0 * inset.0,
+            inner.1 + inset.1 + MARGIN + self.caption_height(),
+        )
+    }
+
+    /// From the corner of the whole to the origin.
+    pub fn inset(&self) -> Point {
+        let margin = MARGIN + self.ruler_width();
+        Point(
+            margin.max(((self.caption_width() - self.inner_size().0) / 2.0).ceil() + MARGIN),
+            margin,
+        )
+    }
+
+    fn board(&self) -> &Board {
+        self.drawing.board
+    }
+
+    /// The cells of these rows that are no holes.
+    fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
+        let cells = self.rows.clone().cartesian_product(0..self.board().width());
+        cells
+            .map(|(row, column)| Cell::new(row, column))
+            .filter(|&cell| self.board().tile(cell) != Tile::Hole)
+    }
+
+    fn strokes(&self) -> impl Iterator<Item = (Color, Cell, Side)> {
+        self.drawing.strokes_in(self.rows.clone())
+    }
+
+    fn is_hex(&self) -> bool {
+        self.board().tiling() == Tiling::Hex
+    }
+
+    /// That of the cells alone.
+    fn inner_size(&self) -> Point {
+        let (columns, rows) = (
+            f64::from(self.board().width()),
+            f64::from(self.board().height()),
+        );
+        let inner = if self.is_hex() {
+            Point(HEX_RADIUS * (1.5 * columns + 0.5), CELL * (rows + 0.5))
+        } else {
+            Point(CELL * columns, CELL * rows)
+        };
+        Point(inner.0.ceil(), inner.1)
+    }
+
+    fn center(&self, cell: Cell) -> Point {
+        let column = f64::from(cell.column);
+        let x = if self.is_hex() {
+            HEX_RADIUS * (1.5 * column + 1.0)
+        } else {
+            CELL * (column + 0.5)
+        };
+        Point(
+            x,
+            CELL * f64::from(self.board().tiling().depth(cell) + 1) / 2.0,
+        )
+    }
+
+    /// The point at `distance` from the centre of `cell`, `turn` sides clockwise of the middle of `side`.
+    fn polar(&self, cell: Cell, side: Side, turn: f64, distance: f64) -> Point {
+        let (first, step) = if self.is_hex() {
+            (-30.0, 60.0)
+        } else {
+            (0.0, 90.0)
+        };
+        let (sin, cos) = f64::to_radians(first + step * (f64::from(side.0) + turn)).sin_cos();
+        let center = self.center(cell);
+        Point(center.0 + distance * cos, center.1 + distance * sin)
+    }
+
+    fn corners(&self, cell: Cell, side: Side) -> [Point; 2] {
+        let radius = if self.is_hex() {
+            HEX_RADIUS
+        } else {
+            CELL / std::f64::consts::SQRT_2
+        };
+        [-0.5, 0.5].map(|turn| self.polar(cell, side, turn, radius))
+    }
+
+    /// A step as one line, or as two where it takes a warp.
+    fn step(&self, from: Cell, exit: Side, to: Cell) -> impl Iterator<Item = [Point; 2]> + use<> {
+        let (start, end) = (self.center(from), self.center(to));
+        let rims = self.board().is_warp(from, exit).then(|| {
+            [(from, exit), (to, self.board().tiling().opposite(exit))]
+                .map(|(cell, side)| self.polar(cell, side, 0.0, 23.0))
+        });
+        [[start, rims.map_or(end, |rims| rims[0])]]
+            .into_iter()
+            .chain(rims.map(|rims| [rims[1], end]))
+    }
+
+    pub fn draw(&self, out: &mut impl Surface) -> fmt::Result {
+        let colors = palette(self.board())
+            .into_iter()
+            .map(|color| self.paints.fill(color))
+            .collect_vec();
+        self.floor(self.paints.floor, self.cells(), out)?;
+        self.highlights(out)?;
+        self.borders(out)?;
+        self.pipes(&colors, out)?;
+        self.pencilled_lines(&colors, out)?;
+        self.bridges(&colors, out)?;
+        self.suppositions(out)?;
+        self.endpoints(&colors, out)?;
+        self.rulers(out)?;
+        self.caption(out)
+    }
+
+    fn floor(
+        &self,
+        fill: Rgb,
+        cells: impl Iterator<Item = Cell>,
+        out: &mut impl Surface,
+    ) -> fmt::Result {
+        let tile = |cell| {
+            self.board()
+                .tiling()
+                .sides()
+                .map(move |side| self.corners(cell, side)[0])
+        };
+        out.tiles(fill, self.paints.grid, cells.map(tile))
+    }
+
+    /// Walls, the board's outline, and an arrowhead outside each warp.
+    fn borders(&self, out: &mut impl Surface) -> fmt::Result {
+        let (board, paints) = (self.board(), &self.paints);
+        let sides = || self.cells().cartesian_product(board.tiling().sides());
+        let is_rim = |cell, side| {
+            board
+                .beside(cell, side)
+                .is_none_or(|next| board.tile(next) == Tile::Hole)
+        };
+        let outline =
+            sides().filter(|&(cell, side)| is_rim(cell, side) && !board.is_warp(cell, side));
+        out.lines(
+            Pen::round(paints.outline, 2.5),
+            outline.map(|(cell, side)| self.corners(cell, side)),
+        )?;
+        let walls = sides().filter(|&(cell, side)| board.is_wall(cell, side));
+        out.lines(
+            Pen::round(paints.ink, 4.5),
+            walls.map(|(cell, side)| self.corners(cell, side)),
+        )?;
+        let arrow = |(cell, side)| {
+            [(-0.27, 27.0), (0.0, 35.0), (0.27, 27.0)]
+                .map(|(turn, distance)| self.polar(cell, side, turn, distance))
+        };
+        out.lines(
+            Pen::round(paints.outline, 2.0),
+            sides()
+                .filter(|&(cell, side)| board.is_warp(cell, side))
+                .map(arrow),
+        )
+    }
+
+    fn pipes(&self, colors: &[Rgb], out: &mut impl Surface) -> fmt::Result {
+        for (color, strokes) in &self.strokes().chunk_by(|stroke| stroke.0) {
+            let (mut runs, mut last): (Vec<Vec<Point>>, _) = (Vec::new(), None);
+            for ((_, from, exit), (_, to, _)) in strokes.tuples() {
+                let mut carries_on = last.replace(to) == Some(from);
+                for line in self.step(from, exit, to) {
+                    match runs.last_mut().filter(|_| std::mem::take(&mut carries_on)) {
+                        Some(run) => run.push(line[1]),
+                        None => runs.push(line.into()),
+                    }
+                }
+            }
+            self.pipe(Pen::round(colors[color.index()], PIPE), &runs, out)?;
+        }
+        Ok(())
+    }
+
+    fn pipe(&self, pen: Pen, runs: &[impl AsRef<[Point]>], out: &mut impl Surface) -> fmt::Result {
+        if !self.paints.is_cased {
+            return out.lines(pen, runs.iter());
+        }
+        out.lines(
+            Pen {
+                ink: self.paints.ink,
+                ..pen
+            },
+            runs.iter(),
+        )?;
+        out.lines(
+            Pen {
+                width: pen.width - 2.0 * CASING,
+                ..pen
+            },
+            runs.iter(),
+        )
+    }
+
+    /// The horizontal lane is a railed deck, drawn over whatever takes the vertical one.
+    fn bridges(&self, colors: &[Rgb], out: &mut impl Surface) -> fmt::Result {
+        let (board, tiling) = (self.board(), self.board().tiling());
+        let is_deck = |cell: Cell, side: Side| {
+            board.tile(cell) == Tile::Bridge
+                && tiling.axis(cell.column, side) == Some(Axis::Horizontal)
+        };
+        let painted = self
+            .strokes()
+            .map(|(color, cell, side)| (Pen::round(colors[color.index()], PIPE), cell, side));
+        let riders: rustc_hash::FxHashMap<_, _> = painted
+            .chain(self.pencilled_halves(colors))
+            .filter(|&(_, cell, side)| is_deck(cell, side))
+            .map(|(pen, cell, _)| (cell, pen))
+            .collect();
+        for cell in self.cells() {
+            let Some((one, other)) = tiling
+                .sides()
+                .filter(|&side| is_deck(cell, side))
+                .collect_tuple()
+            else {
+                continue;
+            };
+            let deck = |reach| {
+                [[
+                    self.polar(cell, one, 0.0, reach),
+                    self.center(cell),
+                    self.polar(cell, other, 0.0, reach),
+                ]]
+            };
+            let flat = |ink, width| Pen {
+                ink,
+                width,
+                nib: Nib::Flat,
+            };
+            out.lines(flat(self.paints.ink, PIPE + 10.0), deck(14.0).iter())?;
+            out.lines(flat(self.paints.floor, PIPE + 6.0), deck(14.5).iter())?;
+            riders.get(&cell).map_or(Ok(()), |pen| {
+                self.pipe(flat(pen.ink, pen.width), &deck(16.0), out)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Labels that the font lacks would all look alike, so then every colour has a number.
+    fn endpoints(&self, colors: &[Rgb], out: &mut impl Surface) -> fmt::Result {
+        let board = self.board();
+        let has_labels = board
+            .colors()
+            .all(|color| out.can_write(board.label(color)));
+        for color in board.colors() {
+            let label = if has_labels {
+                board.label(color).to_owned()
+            } else {
+                (color.index() + 1).to_string()
+            };
+            let (size, fill) = (
+                (34 / label.chars().count()).min(17) as f64,
+                colors[color.index()],
+            );
+            let shown = board
+                .endpoints(color)
+                .into_iter()
+                .filter(|end| self.rows.contains(&end.row));
+            for center @ Point(x, y) in shown.map(|end| self.center(end)) {
+                if self.paints.is_cased {
+                    out.disc(self.paints.ink, center, DOT + CASING)?;
+                }
+                out.disc(fill, center, DOT)?;
+                out.text(
+                    self.paints.ink_on(fill),
+                    Point(x, y + 0.36 * size),
+                    size,
+                    &label,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! How hard a puzzle is, measured by the reasoning that it takes.
+
+use std::fmt;
+
+use crate::engine::control::tunables::deducing::Scope;
+use crate::engine::{Move, Reason};
+
+/// A class of [`Difficulty`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum Grade {
+    /// A rating under 3: forced moves, and hardly a look ahead.
+    Easy,
+    /// A rating from 3 to under 4.5: a few short suppositions.
+    Medium,
+    /// A rating of 4.5 or more: many suppositions, or long ones, or search.
+    Hard,
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        })
+    }
+}
+
+/// A rating from the techniques and the length of a puzzle's [explanation](crate::Solver::explain).
+/// It has not been calibrated on people, and may change in any release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Difficulty {
+    tenths: u16,
+}
+
+/// The work of some deductions, in tenths of a supposition that fails at once.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Effort(u64);
+
+impl Effort {
+    pub fn add(&mut self, reason: &Reason) {
+        self.0 += match reason {
+            Reason::Forced(kind, _) if *kind < Move::Diagonal => 1,
+            Reason::Forced(..) => 3,
+            Reason::Trial(trial) => {
+                let look = match trial.scope {
+                    Scope::Near => 10,
+                    Scope::Regions => 20,
+                    Scope::Layout => 40,
+                };
+                look + 10 * trial.moves as u64
+            }
+            Reason::Told => 300,
+        };
+    }
+
+    /// Each further point is about twice the work.
+    pub fn difficulty(self) -> Difficulty {
+        Difficulty {
+            tenths: (10.0 + 10.0 * (1.0 + self.0 as f64 / 10.0).log2()).round() as u16,
+        }
+    }
+}
+
+impl Difficulty {
+    /// From 1 upward, in steps of 0.1. Each further point is about twice the reasoning.
+    pub fn rating(self) -> f64 {
+        f64::from(self.tenths) / 10.0
+    }
+
+    /// The class that it falls in.
+    pub fn grade(self) -> Grade {
+        match self.tenths {
+            ..30 => Grade::Easy,
+            30..45 => Grade::Medium,
+            _ => Grade::Hard,
+        }
+    }
+}
+
+/// As its grade, since the measure behind that may change.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Difficulty {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.grade().serialize(serializer)
+    }
+}
+
+impl fmt::Display for Difficulty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} (rating {:.1})", self.grade(), self.rating())
+    }
+}
