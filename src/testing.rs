@@ -284,6 +284,7 @@ impl fmt::Debug for Shown {
 /// The board on trial, and the others that are one step simpler than the last to fail.
 struct Shrinking {
     board: Board,
+    failed: Option<Board>,
     untried: Vec<Board>,
 }
 
@@ -294,6 +295,7 @@ impl Strategy for Boards {
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         Ok(Shrinking {
             board: self.0(&mut Rng::with_seed(runner.rng().next_u64())),
+            failed: None,
             untried: Vec::new(),
         })
     }
@@ -307,11 +309,15 @@ impl ValueTree for Shrinking {
     }
 
     fn simplify(&mut self) -> bool {
-        self.untried = self.board.simpler_boards();
+        (self.untried, self.failed) = (self.board.simpler_boards(), Some(self.board.clone()));
         self.complicate()
     }
 
     fn complicate(&mut self) -> bool {
-        self.untried.pop().map(|next| self.board = next).is_some()
+        let has_more = !self.untried.is_empty();
+        if let Some(next) = self.untried.pop().or(self.failed.clone()) {
+            self.board = next;
+        }
+        has_more
     }
 }

@@ -19,6 +19,8 @@ mod checking;
 #[cfg(all(feature = "cli", unix))]
 mod documents;
 #[cfg(feature = "cli")]
+mod explaining;
+#[cfg(feature = "cli")]
 mod exporting;
 #[cfg(feature = "cli")]
 mod forms;
@@ -26,10 +28,14 @@ mod forms;
 mod grading;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
+#[cfg(all(feature = "cli", feature = "pdf", feature = "png"))]
+mod printing;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "cli")]
 mod proving;
+#[cfg(feature = "cli")]
+mod repairing;
 #[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]
 mod screenshots;
 #[cfg(feature = "cli")]

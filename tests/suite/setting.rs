@@ -1,6 +1,6 @@
 //! `count`, `unique`, `hint` and `generate`.
 
-use flowsat::{Collection, Engine, Rules, Solver, Tile};
+use flowsat::{Cell, Collection, Engine, Request, Rules, Solver, Tile, Tiling};
 use itertools::iproduct;
 
 use crate::boards::{RULE_SETS, all_solutions};
@@ -115,6 +115,42 @@ fn generated_boards_are_unique_by_backtracking() {
                 kind.contains("bridges")
             );
             assert!(!kind.contains("colors") || board.colors().len() == 6);
+        }
+    }
+}
+
+#[test]
+fn every_warp_of_a_generated_puzzle_is_used() {
+    for (tiling, bridges, warps) in [
+        (Tiling::Square, 0, 1),
+        (Tiling::Square, 2, 5),
+        (Tiling::Hex, 0, 3),
+        (Tiling::Square, 0, 15),
+    ] {
+        let (mut request, solver) = (Request::new(8, 8), Solver::new(Rules::FLOW_FREE));
+        (request.tiling, request.bridges, request.warps) = (tiling, bridges, warps);
+        for board in solver
+            .generate(&request)
+            .unwrap()
+            .take(10)
+            .map(|puzzle| puzzle.unwrap().board)
+        {
+            let solution = solver.solve(&board).unwrap().unwrap();
+            let leaps = |pair: &&[Cell]| {
+                pair[0]
+                    .row
+                    .abs_diff(pair[1].row)
+                    .max(pair[0].column.abs_diff(pair[1].column))
+                    > 1
+            };
+            assert_eq!(
+                solution
+                    .paths()
+                    .flat_map(|(_, path)| path.windows(2))
+                    .filter(leaps)
+                    .count(),
+                warps
+            );
         }
     }
 }

@@ -274,8 +274,10 @@ pub(crate) mod deducing {
         look(Scope::Layout, 8, 8),
     ];
 
+    /// With more open edges than this, only near looks are taken: the others cost the square of that number.
+    pub const MOST_EDGES_SURVEYED: usize = 500;
     /// The most separate moves of one kind that a step takes together.
-    pub const MOVES_IN_A_STEP: usize = 4;
+    pub const MOVES_IN_A_STEP: usize = 3;
     /// The moves that are followed to see which edge of a solution helps most.
     pub const FOLLOWED_TO_CHOOSE: usize = 100;
     /// The checks of the budget for learning whether a puzzle is unique. It covers all that the generator makes.
@@ -286,11 +288,13 @@ pub(crate) mod deducing {
 
 /// For repairs.
 pub(crate) mod repairing {
-    /// The checks of the budget for a first look at an edit. The few that it leaves open get `PROOF_FUEL`.
+    /// The checks of the budget for a first look at an edit, and for a proof. Only a few of each kind get the second.
     pub const GLANCE_FUEL: u64 = 40;
-    pub const SECOND_LOOKS: usize = 30;
-    /// The edits of one kind that are tried, times the cells of the board.
+    pub const PROVING_FUEL: u64 = super::PROOF_FUEL / 4;
+    pub const SECOND_LOOKS: usize = 5;
+    /// The edits of one kind that are tried for a tight solution, times the cells of the board.
+    /// For any other solution, which takes far longer, it is times the square of that.
     pub const TRIED_CELLS: usize = 3_000_000;
     /// The boards of each origin from which several edits are tried.
-    pub const STARTS: usize = 6;
+    pub const STARTS: usize = 4;
 }

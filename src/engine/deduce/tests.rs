@@ -21,7 +21,7 @@ fn follow(Problem { graph, rules, .. }: Problem, solutions: &[Routes], met: &mut
         .map(|routes| (routes, EdgeSet::new(graph, graph.route_edges(routes))))
         .collect_vec();
     let mut deducer = Deducer::new(graph, rules, &budget).unwrap();
-    while deducer.flaw().is_none() && !deducer.is_solved() {
+    while deducer.flaw().is_none() && (left.is_empty() || !deducer.is_solved()) {
         if deducer.position.ready.is_empty() {
             try_every_supposition(&mut deducer.position, &left, met);
         }
@@ -106,12 +106,8 @@ fn every_technique_is_used_and_holds_in_every_solution() {
     for_random_problems(171, 300, |_, problem, solutions| {
         follow(problem, solutions, &mut met)
     });
-    for_planted_boards(172, 60, 6, |planted| {
-        for problem in Rules::ALL
-            .iter()
-            .map(|&rules| planted.with_rules(rules))
-            .filter(|problem| problem.rules != Rules::NUMBERLINK)
-        {
+    let mut check = |planted: Problem| {
+        for problem in Rules::ALL.iter().map(|&rules| planted.with_rules(rules)) {
             follow(
                 problem,
                 &all_found(|stats, sink| {
@@ -120,7 +116,20 @@ fn every_technique_is_used_and_holds_in_every_solution() {
                 &mut met,
             );
         }
-    });
+    };
+    for_planted_boards(172, 100, 4, &mut check);
+    // Loops and crossings need room.
+    for board in [
+        "A...\n....\n....\nA...",
+        "A...B\n.....\n..#..\n.....\nB...A",
+        "A....\n..#..\n.#..B\nA...B",
+        "A....\n.....\n..B..\n.....\nB...A",
+    ] {
+        check(Problem::new(
+            &Graph::new(&board.parse().unwrap()),
+            Rules::NUMBERLINK,
+        ));
+    }
     let all = "Bottleneck Clash Corner Corridor Crossing DeadEnd Diagonal Join Lane Loop NoCrossing NoDeadEnd NoLoop NoZigzag \
         OddEnds OnlyWay OwnCrossing Parted Shades Stranded Stuck Zigzag";
     assert_eq!(met.iter().join(" "), all);

@@ -9,7 +9,7 @@ use super::flaw::Flaw;
 use super::position::{Ban, Breach, Mark, Position};
 use super::regions::Regions;
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::tunables::deducing::{LOOKS, Look, Scope};
+use crate::engine::control::tunables::deducing::{LOOKS, Look, MOST_EDGES_SURVEYED, Scope};
 use crate::graph::{Edge, Place};
 use crate::puzzle::Color;
 
@@ -43,7 +43,11 @@ impl Position<'_> {
             .filter(|&edge| self.is_open(edge));
         let mut live = open.cartesian_product([true, false]).collect_vec();
         let (mut regions, mut all) = (Regions::default(), live.clone());
-        for look in LOOKS {
+        let is_large = live.len() > 2 * MOST_EDGES_SURVEYED;
+        for look in LOOKS
+            .into_iter()
+            .filter(|look| look.scope == Scope::Near || !is_large)
+        {
             let mut best: Option<(usize, Trial)> = None;
             let candidates = if look.scope == Scope::Near {
                 &mut live

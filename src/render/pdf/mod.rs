@@ -312,7 +312,8 @@ impl Book {
             &part.subheading,
         )?;
         for (index, figure) in figures.iter().enumerate() {
-            let (scene, scale) = (Scene::new(&figure.drawing), frames.scale_for(figure));
+            let (mut scene, scale) = (Scene::new(&figure.drawing), frames.scale_for(figure));
+            scene.is_inked = true;
             let center = MARGIN + frames.size.0 * ((index % frames.columns) as f64 + 0.5);
             let top = MARGIN + HEAD + frames.size.1 * (index / frames.columns) as f64 + CAPTION;
             write(

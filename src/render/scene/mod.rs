@@ -27,6 +27,8 @@ pub(super) struct Scene<'a> {
     drawing: &'a Drawing<'a>,
     paints: Paints,
     pub rows: Range<u32>,
+    /// Whether paths are plain dark lines, which are the clearest in small print.
+    pub is_inked: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -35,6 +37,7 @@ impl<'a> Scene<'a> {
             drawing,
             paints: Paints::of(drawing.theme),
             rows: 0..drawing.board.height(),
+            is_inked: false,
         }
     }
 
@@ -212,13 +215,21 @@ impl<'a> Scene<'a> {
                     }
                 }
             }
-            self.pipe(Pen::round(colors[color.index()], PIPE), &runs, out)?;
+            self.pipe(self.pen_of(colors[color.index()]), &runs, out)?;
         }
         Ok(())
     }
 
+    fn pen_of(&self, color: Rgb) -> Pen {
+        if self.is_inked {
+            Pen::round(self.paints.ink, PIPE / 2.0)
+        } else {
+            Pen::round(color, PIPE)
+        }
+    }
+
     fn pipe(&self, pen: Pen, runs: &[impl AsRef<[Point]>], out: &mut impl Surface) -> fmt::Result {
-        if !self.paints.is_cased {
+        if self.is_inked || !self.paints.is_cased {
             return out.lines(pen, runs.iter());
         }
         out.lines(
@@ -246,7 +257,7 @@ impl<'a> Scene<'a> {
         };
         let painted = self
             .strokes()
-            .map(|(color, cell, side)| (Pen::round(colors[color.index()], PIPE), cell, side));
+            .map(|(color, cell, side)| (self.pen_of(colors[color.index()]), cell, side));
         let riders: rustc_hash::FxHashMap<_, _> = painted
             .chain(self.pencilled_halves(colors))
             .filter(|&(_, cell, side)| is_deck(cell, side))

@@ -164,7 +164,7 @@ impl Scene<'_> {
             (self.caption_width() / CHARACTER) as usize,
             Vec::<String>::new(),
         );
-        for word in self.drawing.caption.split_inclusive([' ', '-']) {
+        for word in self.drawing.caption.split_inclusive([' ', '-', '~']) {
             match lines
                 .last_mut()
                 .filter(|line| line.chars().count() + word.trim_end().chars().count() <= most)

@@ -76,10 +76,9 @@ impl Solver {
     /// ```
     /// use flowsat::{Conclusion, Grade, Rules, Solver, Technique};
     ///
-    /// let explanation = Solver::new(Rules::FLOW_FREE).explain(&"..A\n.B.\nA.B".parse()?)?;
-    /// assert!(matches!(explanation.conclusion, Conclusion::Unsolvable(_)));
-    /// let explanation = Solver::new(Rules::FLOW_FREE).explain(&"..A\n.B.\nAB.".parse()?)?;
+    /// let explanation = Solver::new(Rules::FLOW_FREE).explain(&"A..\nBB.\nA..".parse()?)?;
     /// assert_eq!(explanation.steps[0].technique, Technique::OnlyWay);
+    /// assert!(matches!(explanation.conclusion, Conclusion::Solved(_, difficulty) if difficulty.grade() == Grade::Easy));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&self, board: &Board) -> Result<Explanation, SolveError> {
@@ -116,10 +115,12 @@ impl Solver {
 
 impl Run<'_> {
     /// What `explain` would rate the board that has this solution. With none, the reasoning that shows that.
+    /// It stops once the grade is past one that is `wanted`.
     pub(super) fn rate(
         &self,
         solution: Option<&Solution>,
         is_unique: bool,
+        wanted: Option<Grade>,
     ) -> Result<Difficulty, SolveError> {
         let graph = Graph::new(self.board);
         let Some(solution) = solution else {
@@ -127,7 +128,9 @@ impl Run<'_> {
                 Deducer::new(&graph, self.rules, &self.budget)?,
                 Effort::default(),
             );
-            while let Some(deduction) = deducer.simplest(&self.budget)? {
+            while !effort.difficulty().is_settled(wanted)
+                && let Some(deduction) = deducer.simplest(&self.budget)?
+            {
                 effort.add(&deduction.reason);
             }
             if deducer.flaw().is_none() {
@@ -141,7 +144,7 @@ impl Run<'_> {
             Knowledge::Several
         };
         let mut course = Course::new(self, &graph, solution, knowledge)?;
-        while course.deduce()?.is_some() {}
+        while !course.difficulty().is_settled(wanted) && course.deduce()?.is_some() {}
         Ok(course.difficulty())
     }
 

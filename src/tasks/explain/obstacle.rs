@@ -186,7 +186,7 @@ impl Names<'_> {
         };
         let text = format!(
             "Shade the cells like a chessboard, {} dark{lanes}: {whole} has {} dark and {} light. Paths change shade at every step, \
-             so with {} endpoints on dark and {} on light they fill {}, and cannot fill it all.",
+             so with their ends on {} dark and {} light they fill {}, and cannot fill it all.",
             self.graph.cell(dark[0]),
             dark.len(),
             light.len(),

@@ -6,7 +6,7 @@ use crate::engine::control::tunables::deducing::Scope;
 use crate::engine::{Move, Reason};
 
 /// A class of [`Difficulty`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[cfg_attr(
     feature = "serde",
@@ -15,11 +15,11 @@ use crate::engine::{Move, Reason};
 )]
 #[non_exhaustive]
 pub enum Grade {
-    /// A rating under 3: forced moves, and hardly a look ahead.
+    /// A rating under 3.5: forced moves, and hardly a look ahead.
     Easy,
-    /// A rating from 3 to under 4.5: a few short suppositions.
+    /// A rating from 3.5 to under 5: many forced moves, or some short suppositions.
     Medium,
-    /// A rating of 4.5 or more: many suppositions, or long ones, or search.
+    /// A rating of 5 or more: many suppositions, or long ones, or search.
     Hard,
 }
 
@@ -40,24 +40,25 @@ pub struct Difficulty {
     tenths: u16,
 }
 
-/// The work of some deductions, in tenths of a supposition that fails at once.
+/// The work of some deductions. Its unit is one corner.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Effort(u64);
 
 impl Effort {
     pub fn add(&mut self, reason: &Reason) {
         self.0 += match reason {
-            Reason::Forced(kind, _) if *kind < Move::Diagonal => 1,
-            Reason::Forced(..) => 3,
+            Reason::Forced(Move::OnlyWay, _) => 0,
+            Reason::Forced(kind, places) if *kind < Move::Diagonal => places.len() as u64,
+            Reason::Forced(_, places) => 2 * places.len() as u64,
             Reason::Trial(trial) => {
                 let look = match trial.scope {
-                    Scope::Near => 10,
-                    Scope::Regions => 20,
-                    Scope::Layout => 40,
+                    Scope::Near => 5,
+                    Scope::Regions => 10,
+                    Scope::Layout => 20,
                 };
-                look + 10 * trial.moves as u64
+                look + 5 * trial.moves as u64
             }
-            Reason::Told => 300,
+            Reason::Told => 150,
         };
     }
 
@@ -66,11 +67,19 @@ impl Effort {
         Difficulty {
             tenths: (10.0 + 10.0 * (1.0 + self.0 as f64 / 10.0).log2()).round() as u16,
         }
+        .min(Difficulty::HIGHEST)
     }
 }
 
 impl Difficulty {
-    /// From 1 upward, in steps of 0.1. Each further point is about twice the reasoning.
+    const HIGHEST: Self = Self { tenths: 100 };
+
+    /// Whether more reasoning could change what is asked: the rating, or whether it is within a `wanted` grade.
+    pub(super) fn is_settled(self, wanted: Option<Grade>) -> bool {
+        self == Self::HIGHEST || wanted.is_some_and(|wanted| self.grade() > wanted)
+    }
+
+    /// From 1 to 10, in steps of 0.1. Each further point is about twice the reasoning.
     pub fn rating(self) -> f64 {
         f64::from(self.tenths) / 10.0
     }
@@ -78,8 +87,8 @@ impl Difficulty {
     /// The class that it falls in.
     pub fn grade(self) -> Grade {
         match self.tenths {
-            ..30 => Grade::Easy,
-            30..45 => Grade::Medium,
+            ..35 => Grade::Easy,
+            35..50 => Grade::Medium,
             _ => Grade::Hard,
         }
     }

@@ -89,7 +89,7 @@ impl Names<'_> {
         }
     }
 
-    /// A run by its ends and its turns, and both sides of a warp.
+    /// A run by its ends and its turns, and both sides of a warp, with `~` between those.
     fn route(self, run: &[Place]) -> String {
         let cells = run
             .iter()
@@ -103,10 +103,15 @@ impl Names<'_> {
         };
         let is_shown =
             |&index: &usize| index == 0 || side(index).is_none() || side(index) != side(index - 1);
+        let link = |index: usize| match side(index) {
+            _ if index + 1 == cells.len() => "",
+            Some(_) => "-",
+            None => "~",
+        };
         (0..cells.len())
             .filter(is_shown)
-            .map(|index| cells[index])
-            .join("-")
+            .map(|index| format!("{}{}", cells[index], link(index)))
+            .collect()
     }
 
     /// What would be wrong.
@@ -200,7 +205,7 @@ impl Narrator<'_> {
         let then = if onward.is_empty() {
             String::new()
         } else {
-            format!("; then {}", self.only_ways(onward))
+            format!("; then the only {}", self.ways_on(onward))
         };
         Step {
             technique: Technique::of(reason),
@@ -224,20 +229,22 @@ impl Narrator<'_> {
             reason, on, off, ..
         }: &Deduction,
     ) -> String {
-        let (names, goes) = (self.names, self.goes(on));
+        let (names, lines) = (self.names, self.lines(on));
         let (kind, places) = match reason {
             Reason::Forced(kind, places) => (*kind, places),
             Reason::Trial(trial) => return self.trial(trial, on),
             Reason::Told => {
                 return match self.is_unique {
                     Some(true) => {
-                        format!("No short reason decides here; a search shows that {goes}")
+                        format!(
+                            "No short reason decides here; a search shows that the solution has {lines}"
+                        )
                     }
                     Some(false) => format!(
-                        "The board has several solutions, and no short reason decides here; in one of them {goes}"
+                        "The board has several solutions, and no short reason decides here; one of them has {lines}"
                     ),
                     None => format!(
-                        "No short reason decides here; in the solution that a search finds, {goes}"
+                        "No short reason decides here; the solution that a search finds has {lines}"
                     ),
                 };
             }
@@ -252,17 +259,13 @@ impl Narrator<'_> {
             names.cells(places)
         );
         match kind {
-            Move::OnlyWay => capitalized(
-                &self.only_ways(on),
-                on.first()
-                    .is_some_and(|ends| self.deducer.color(ends[0]).is_none()),
-            ),
+            Move::OnlyWay => format!("The only {}", self.ways_on(on)),
             Move::Join => format!(
-                "Two ends of one colour that touch must be joined, or it would run beside itself, so {goes}"
+                "Two ends of one colour that touch must be joined, or it would run beside itself, so draw {lines}"
             ),
-            Move::Lane => format!("Both lanes of a bridge must be used, so {goes}"),
+            Move::Lane => format!("Both lanes of a bridge must be used, so draw {lines}"),
             Move::Corner => format!("{two_ways}, so a path turns {each}"),
-            Move::Corridor => format!("{two_ways}, so {goes}"),
+            Move::Corridor => format!("{two_ways}, so draw {lines}"),
             Move::Diagonal => format!(
                 "No path runs beside itself, so the turn in {} repeats along the diagonal, in {}",
                 names.cells(&self.first_turns(places)),
@@ -289,7 +292,7 @@ impl Narrator<'_> {
                             .join(" or ")
                     )
                 });
-                format!("A line {}, so {goes}", list(clauses))
+                format!("A line at {}, so draw {lines}", list(clauses))
             }
         }
     }
@@ -297,17 +300,13 @@ impl Narrator<'_> {
     fn trial(&self, trial: &Trial, on: &[[Place; 2]]) -> String {
         let names = self.names;
         let [from, to] = trial.ends.map(|end| names.graph.cell(end));
-        let (supposition, instead) = match (trial.color, trial.supposes_on) {
-            (Some(_), true) => (
-                format!("{} went from {from} to {to}", names.path(trial.color)),
-                "it does not",
-            ),
-            (Some(_), false) => (
-                format!("{} did not go from {from} to {to}", names.path(trial.color)),
-                "it does",
-            ),
-            (None, true) => (format!("{from} and {to} were joined"), "they are not"),
-            (None, false) => (format!("{from} and {to} were not joined"), "they are"),
+        let supposition = match (trial.color, trial.supposes_on) {
+            (Some(_), true) => format!("{} went from {from} to {to}", names.path(trial.color)),
+            (Some(_), false) => {
+                format!("{} did not go from {from} to {to}", names.path(trial.color))
+            }
+            (None, true) => format!("{from} and {to} were joined"),
+            (None, false) => format!("{from} and {to} were not joined"),
         };
         let rule = if trial.avoids_zigzags {
             "then, as no path runs beside itself, "
@@ -322,10 +321,10 @@ impl Narrator<'_> {
                 list(runs(&trial.forced).iter().map(|run| names.route(run)))
             )
         };
-        let outcome = if on.is_empty() || !trial.supposes_on {
-            instead.to_owned()
-        } else {
-            self.goes(on) + " instead"
+        let outcome = match (on.is_empty(), trial.supposes_on) {
+            (true, _) => "rule that out".to_owned(),
+            (_, true) => format!("draw {} instead", self.lines(on)),
+            (_, false) => format!("draw {}", self.lines(on)),
         };
         format!(
             "If {supposition}, {rule}{forced}{}; so {outcome}",
@@ -341,34 +340,28 @@ impl Narrator<'_> {
         turns.filter(|turn| !places.contains(turn)).collect()
     }
 
-    fn goes(&self, edges: &[[Place; 2]]) -> String {
-        let clause = |run: Vec<Place>| {
-            format!(
-                "{} runs {}",
-                self.names.path(self.deducer.color(run[0])),
-                self.names.route(&run)
-            )
+    /// Each run with its colour, if that is known.
+    fn lines(&self, edges: &[[Place; 2]]) -> String {
+        let line = |run: Vec<Place>| match self.deducer.color(run[0]) {
+            Some(color) => format!(
+                "{} ({})",
+                self.names.route(&run),
+                self.names.board.label(color)
+            ),
+            None => self.names.route(&run),
         };
-        list(runs(edges).into_iter().map(clause))
+        list(runs(edges).into_iter().map(line))
     }
 
-    fn only_ways(&self, edges: &[[Place; 2]]) -> String {
-        let clause = |(index, run): (usize, Vec<Place>)| {
-            let verb = if index == 0 { " can only go" } else { "" };
-            format!(
-                "{}{verb} {}",
-                self.names.path(self.deducer.color(run[0])),
-                self.names.route(&run)
-            )
-        };
-        list(runs(edges).into_iter().enumerate().map(clause))
-    }
-}
-
-/// A label keeps its case, so only words do.
-fn capitalized(text: &str, starts_with_a_word: bool) -> String {
-    match text.split_at_checked(1).filter(|_| starts_with_a_word) {
-        Some((first, rest)) => first.to_uppercase() + rest,
-        None => text.to_owned(),
+    fn ways_on(&self, edges: &[[Place; 2]]) -> String {
+        format!(
+            "{} {}",
+            if runs(edges).len() == 1 {
+                "way on is"
+            } else {
+                "ways on are"
+            },
+            self.lines(edges)
+        )
     }
 }

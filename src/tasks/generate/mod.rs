@@ -6,10 +6,12 @@ mod request;
 mod series;
 mod terrain;
 
+use std::cmp::Ordering;
+
 use fastrand::Rng;
 
 use super::partition::Partition;
-use super::{SolveError, Solver, Uniqueness};
+use super::{Grade, SolveError, Solver, Uniqueness};
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::PROOF_FUEL;
 use crate::graph::Place;
@@ -20,6 +22,8 @@ pub use series::{Generated, Series};
 
 /// How many boards are cut up before a request is given up.
 const ATTEMPTS: usize = 200;
+/// Up to this size, starting afresh soon gives a puzzle with few colours, even where cover is no rule.
+const FRUGAL_CELLS: usize = 256;
 
 /// The request must have passed its check.
 fn make_one(
@@ -43,7 +47,11 @@ fn make_one(
     for attempt in 0..attempts {
         budget.report("attempt", attempt as u64, Some(attempts as u64));
         let allowed = fewest + (fewest + 2) * attempt / attempts;
-        if let Some(puzzle) = generator.attempt(request.colors.unwrap_or(allowed))? {
+        let is_frugal = request.grade.map_or(
+            request.cells() <= FRUGAL_CELLS && attempt < attempts / 4,
+            |grade| grade == Grade::Hard,
+        );
+        if let Some(puzzle) = generator.attempt(request.colors.unwrap_or(allowed), is_frugal)? {
             return Ok(puzzle);
         }
     }
@@ -66,25 +74,32 @@ struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// None if it is not of the grade asked for. `only` is its solution, if that is proved unique.
-    fn graded(
-        &self,
-        board: Board,
-        only: Option<Solution>,
-    ) -> Result<Option<Generated>, SolveError> {
+    /// `only` is its solution, if that is proved unique.
+    fn rated(&self, board: Board, only: Option<Solution>) -> Result<Generated, SolveError> {
         let difficulty = self.solver.within(&self.budget).ask(&board, |run| {
             let is_unique = only.is_some();
             let solution = only.map_or_else(|| run.solve(), |only| Ok(Some(only)))?;
-            run.rate(solution.as_ref(), is_unique)
+            run.rate(solution.as_ref(), is_unique, self.request.grade)
         })?;
-        let is_wanted = self
-            .request
-            .grade
-            .is_none_or(|grade| grade == difficulty.grade());
-        Ok(is_wanted.then_some(Generated { board, difficulty }))
+        Ok(Generated { board, difficulty })
     }
 
-    fn attempt(&mut self, colors: usize) -> Result<Option<Generated>, SolveError> {
+    /// How the puzzle's grade compares with the one that is asked for.
+    fn fit(&self, puzzle: &Generated) -> Ordering {
+        self.request.grade.map_or(Ordering::Equal, |wanted| {
+            puzzle.difficulty.grade().cmp(&wanted)
+        })
+    }
+
+    /// None if it takes too long to find.
+    fn uniqueness(&self, board: &Board) -> Result<Option<Uniqueness>, SolveError> {
+        self.solver
+            .within(&self.budget)
+            .ask(board, |run| run.briefly(PROOF_FUEL, |run| run.uniqueness()))
+    }
+
+    /// If it `is_frugal`, it adds no colour to make a puzzle unique.
+    fn attempt(&mut self, colors: usize, is_frugal: bool) -> Result<Option<Generated>, SolveError> {
         let request = self.request;
         self.budget.check()?;
         let Some((mut builder, graph)) = terrain::lay_out(request, &mut self.random) else {
@@ -112,41 +127,37 @@ impl Generator<'_> {
                     self.has_two_tight_solutions(&board)?.then_some(board)
                 };
                 if let Some(puzzle) = made
-                    .map(|board| self.graded(board, None))
+                    .map(|board| self.rated(board, None))
                     .transpose()?
-                    .flatten()
+                    .filter(|puzzle| self.fit(puzzle).is_eq())
                 {
                     return Ok(Some(puzzle));
                 }
                 partition.disturb(&graph.places().collect::<Vec<_>>());
                 continue;
             }
-            let disputed: Vec<Place> = match self
-                .solver
-                .within(&self.budget.with_fuel(PROOF_FUEL))
-                .uniqueness(&board)
-            {
-                Ok(Uniqueness::Unique(only)) => {
-                    if let Some(puzzle) = self.graded(board, Some(only))? {
-                        return Ok(Some(puzzle));
+            let (disputed, needs_a_color): (Vec<Place>, _) = match self.uniqueness(&board)? {
+                Some(Uniqueness::Unique(only)) => {
+                    let puzzle = self.rated(board, Some(only))?;
+                    match self.fit(&puzzle) {
+                        Ordering::Equal => return Ok(Some(puzzle)),
+                        fit => (
+                            graph.places().collect(),
+                            fit.is_gt() && (round % 8 == 0 || request.cells() > FRUGAL_CELLS),
+                        ),
                     }
-                    graph.places().collect()
                 }
-                Ok(Uniqueness::Several(one, other)) => one
-                    .differences(&other)
-                    .into_iter()
-                    .map(|cell| graph.place(cell))
-                    .collect(),
-                Ok(Uniqueness::Unsolvable) | Err(SolveError::Undecided(Undecided::GaveUp(_))) => {
-                    break;
-                }
-                Err(error) => return Err(error),
+                Some(Uniqueness::Several(one, other)) => (
+                    one.differences(&other)
+                        .into_iter()
+                        .map(|cell| graph.place(cell))
+                        .collect(),
+                    round % 8 == 0 && !is_frugal,
+                ),
+                Some(Uniqueness::Unsolvable) | None => break,
             };
             // One more colour settles what moving the ends about does not.
-            let is_split = is_free
-                && request.grade.is_none()
-                && round % 8 == 0
-                && partition.split_at_one_of(&disputed);
+            let is_split = is_free && needs_a_color && partition.split_at_one_of(&disputed);
             if !is_split {
                 partition.disturb(&disputed);
             }

@@ -114,7 +114,7 @@ impl Solver {
     /// use flowsat::{Hint, Play, Rules, Solver};
     ///
     /// let hint = Solver::new(Rules::FLOW_FREE).hint_why(&"A.A".parse()?, &Play::default())?;
-    /// assert!(matches!(hint, Hint::Reasoned { step, .. } if step.text == "A can only go [0,0]-[0,2]."));
+    /// assert!(matches!(hint, Hint::Reasoned { step, .. } if step.text == "The only way on is [0,0]-[0,2] (A)."));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

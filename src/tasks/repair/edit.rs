@@ -87,6 +87,10 @@ pub(super) fn applied(board: &Board, edits: &[Edit]) -> Option<Board> {
                 shift(&mut builder, other, one);
             }
             Edit::AddPair { ref label, ends } => builder.pairs.push((label.clone(), ends)),
+            // That would take a warp away, and show no wall.
+            Edit::AddWall {
+                between: [one, other],
+            } if board.is_warp(one, board.side_towards(one, other)?) => return None,
             Edit::AddWall { between } => builder.walls.push(between),
         }
     }
@@ -154,8 +158,18 @@ pub(super) fn label_at(board: &Board, cell: Cell) -> String {
     }
 }
 
+/// Endpoints that touch make a poor puzzle, so those come last.
 pub(super) fn moves(board: &Board) -> impl Iterator<Item = Edit> {
-    nearest_first(board, is_endpoint, is_empty).map(|[from, to]| Edit::Move {
+    let touches = |&[from, to]: &[Cell; 2]| {
+        board
+            .neighbors(to)
+            .any(|next| next != from && board.tile(next) == board.tile(from))
+    };
+    let all = || nearest_first(board, is_endpoint, is_empty);
+    let ordered = all()
+        .filter(move |cells| !touches(cells))
+        .chain(all().filter(touches));
+    ordered.map(|[from, to]| Edit::Move {
         label: label_at(board, from),
         from,
         to,
@@ -171,7 +185,6 @@ pub(super) fn swaps(board: &Board) -> impl Iterator<Item = Edit> {
     })
 }
 
-/// Endpoints that touch make a poor puzzle, so those are left out.
 pub(super) fn pairs(board: &Board) -> impl Iterator<Item = Edit> {
     let label = free_labels(board).next().unwrap_or_default();
     let ends = nearest_first(board, is_empty, is_empty)

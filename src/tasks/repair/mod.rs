@@ -12,9 +12,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Run, SolveError, Solver, Uniqueness};
 use crate::budget::Undecided;
-use crate::engine::control::tunables::PROOF_FUEL;
-use crate::engine::control::tunables::repairing::{GLANCE_FUEL, SECOND_LOOKS, STARTS, TRIED_CELLS};
-use crate::puzzle::{Board, Solution};
+use crate::engine::control::tunables::repairing::{
+    GLANCE_FUEL, PROVING_FUEL, SECOND_LOOKS, STARTS, TRIED_CELLS,
+};
+use crate::puzzle::{Board, Rules, Solution};
 
 pub use edit::Edit;
 use edit::{applied, edges_of};
@@ -93,6 +94,15 @@ enum Outcome {
 
 impl Mender<'_> {
     fn judge(&mut self, edits: &[Edit], fuel: u64) -> Result<Outcome, SolveError> {
+        self.judge_under(self.run.rules, edits, fuel)
+    }
+
+    fn judge_under(
+        &mut self,
+        rules: Rules,
+        edits: &[Edit],
+        fuel: u64,
+    ) -> Result<Outcome, SolveError> {
         self.run.budget.check()?;
         self.tried += 1;
         self.run.budget.report("edit", self.tried, None);
@@ -102,7 +112,7 @@ impl Mender<'_> {
         let run = Run {
             board: &board,
             budget: self.run.budget.clone().observed_by(None),
-            ..self.run.under(self.run.rules)
+            ..self.run.under(rules)
         };
         Ok(match run.briefly(fuel, |run| run.uniqueness())? {
             Some(Uniqueness::Unique(solution)) => Outcome::Mended(Repair {
@@ -130,22 +140,49 @@ impl Mender<'_> {
             &mut edit::pairs(board),
             &mut walls,
         ];
-        for edits in kinds {
-            let mut in_doubt = Vec::new();
-            for edit in edits.take(TRIED_CELLS / board.cell_count()) {
-                match self.judge(std::slice::from_ref(&edit), GLANCE_FUEL)? {
-                    Outcome::Mended(repair) => return Ok(Some(repair)),
-                    Outcome::Several(_) if self.starts.len() < STARTS => {
-                        self.starts.push(vec![edit])
-                    }
-                    Outcome::TooHard => in_doubt.push(edit),
-                    _ => {}
+        kinds
+            .into_iter()
+            .find_map(|edits| self.by_one_of(edits).transpose())
+            .transpose()
+    }
+
+    /// A solution under both rules is one under any, and is quick to find. So the edits that leave just one go first.
+    fn by_one_of(
+        &mut self,
+        edits: impl Iterator<Item = Edit>,
+    ) -> Result<Option<Repair>, SolveError> {
+        let (cells, is_tight) = (
+            self.run.board.cell_count(),
+            self.run.rules == Rules::FLOW_FREE,
+        );
+        let (mut in_doubt, mut loose) = (Vec::new(), Vec::new());
+        for edit in edits.take(TRIED_CELLS / cells).map(|edit| vec![edit]) {
+            let outcome = match self.judge_under(Rules::FLOW_FREE, &edit, GLANCE_FUEL)? {
+                Outcome::Mended(_) if !is_tight => self.judge(&edit, GLANCE_FUEL)?,
+                Outcome::Useless if !is_tight => {
+                    loose.push(edit);
+                    continue;
                 }
+                outcome => outcome,
+            };
+            match outcome {
+                Outcome::Mended(repair) => return Ok(Some(repair)),
+                Outcome::Several(_) if self.starts.len() < STARTS => self.starts.push(edit),
+                Outcome::TooHard => in_doubt.push(edit),
+                _ => {}
             }
-            for edit in in_doubt.into_iter().take(SECOND_LOOKS) {
-                if let Outcome::Mended(repair) = self.judge(&[edit], PROOF_FUEL)? {
-                    return Ok(Some(repair));
-                }
+        }
+        let second_looks = in_doubt
+            .into_iter()
+            .take(SECOND_LOOKS)
+            .map(|edit| (edit, PROVING_FUEL));
+        let glances = loose
+            .into_iter()
+            .take(TRIED_CELLS / cells / cells)
+            .map(|edit| (edit, GLANCE_FUEL));
+        for (edit, fuel) in chain(second_looks, glances) {
+            if let Outcome::Mended(repair) = self.judge(&edit, fuel)? {
+                return Ok(Some(repair));
             }
         }
         Ok(None)
@@ -180,7 +217,7 @@ impl Mender<'_> {
     ) -> Result<Option<Repair>, SolveError> {
         let mut kept: Option<FxHashSet<_>> = None;
         while edits.len() <= most {
-            let solutions = match self.judge(&edits, PROOF_FUEL)? {
+            let solutions = match self.judge(&edits, PROVING_FUEL)? {
                 Outcome::Mended(repair) => return Ok(Some(repair)),
                 Outcome::Several(solutions) => solutions,
                 Outcome::Useless | Outcome::TooHard => break,
@@ -206,7 +243,7 @@ impl Mender<'_> {
     fn pruned(&mut self, mut repair: Repair) -> Result<Repair, SolveError> {
         for index in (0..repair.edits.len()).rev() {
             let fewer = [&repair.edits[..index], &repair.edits[index + 1..]].concat();
-            if let Outcome::Mended(smaller) = self.judge(&fewer, PROOF_FUEL / 10)? {
+            if let Outcome::Mended(smaller) = self.judge(&fewer, GLANCE_FUEL)? {
                 repair = smaller;
             }
         }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::edit::{Edit, distance, free_labels, label_at};
-use crate::engine::control::tunables::PROOF_FUEL;
+use crate::engine::control::tunables::repairing::GLANCE_FUEL;
 use crate::graph::{Graph, Problem, Routes};
 use crate::puzzle::{Board, Cell, Color};
 use crate::tasks::partition::Partition;
@@ -31,12 +31,10 @@ impl Run<'_> {
             .collect_vec();
         let mut partition = Partition::around(&graph, routes, 2, random.fork());
         partition.merge_among(&loose, &self.budget)?;
-        let needed = if self.rules.requires_cover() {
-            graph.places().collect()
-        } else {
-            ends
-        };
-        let is_mended = partition.mend(&needed, graph.colors().len(), &self.budget)?;
+        let mut mend = |places: &[_]| partition.mend(places, graph.colors().len(), &self.budget);
+        // Even without cover, a full board has fewer other solutions.
+        let is_mended =
+            mend(&graph.places().collect_vec())? || (!self.rules.requires_cover() && mend(&ends)?);
         Ok(is_mended
             .then(|| edits_to(self.board, partition.ends()))
             .flatten())
@@ -47,7 +45,7 @@ impl Run<'_> {
         let join = |colors: &[Color]| {
             let mut part = graph.clone();
             part.retain_colors(colors);
-            self.briefly(PROOF_FUEL, |run| {
+            self.briefly(GLANCE_FUEL, |run| {
                 run.any_routes(Problem::new(&part, self.rules.covering(false)))
             })
             .map(Option::flatten)
