@@ -1,10 +1,11 @@
 //! The engines. Each streams the solutions of a problem under a budget, through one signature.
 //!
-//! `control` is what all share. `backtrack`, `csp`, `dlx`, `frontier`, `sat` and `sweep` are exact
+//! `control` is what all share. `backtrack`, `brackets`, `csp`, `dlx`, `frontier`, `sat` and `sweep` are exact
 //! searches. `refute` proves without searching, `local` searches without proving, and `portfolio`
 //! decides who runs when. `deduce` reasons as a person does, for explanations.
 
 mod backtrack;
+mod brackets;
 pub(crate) mod control;
 mod csp;
 mod deduce;
@@ -23,6 +24,7 @@ use std::fmt;
 use crate::engine::control::{Halt, Query, Sink, Stats};
 
 pub(crate) use backtrack::for_each_path;
+pub(crate) use brackets::Plan as BracketPlan;
 pub(crate) use deduce::{Deducer, Deduction, Flaw, Move, Reason, Trial};
 pub use dlx::serve_as_helper;
 pub(crate) use dlx::{build_matrix, tile_matrix};

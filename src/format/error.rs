@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::text::MAX_BYTES;
 use crate::budget::Undecided;
-use crate::puzzle::BuildError;
+use crate::puzzle::{Board, BuildError};
 
 /// What is wrong with a text, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,24 @@ pub struct ReadError {
 impl ReadError {
     pub(crate) fn described(why: impl ToString) -> Self {
         Cause::Described(why.to_string()).anywhere()
+    }
+
+    #[cfg(feature = "screenshots")]
+    pub(crate) fn doubting(why: &str, board: Board) -> Self {
+        Cause::Doubted(
+            format!("{why}:\n{}", board.to_simplest_text().trim_end()),
+            Box::new(board),
+        )
+        .anywhere()
+    }
+
+    /// What a screenshot seemed to show, if it was refused for having no solution. A user may be able to correct it.
+    pub fn doubted_board(&self) -> Option<&Board> {
+        match &self.cause {
+            #[cfg(feature = "screenshots")]
+            Cause::Doubted(_, board) => Some(board),
+            _ => None,
+        }
     }
 
     pub(super) fn cause(&self) -> &Cause {
@@ -73,6 +91,9 @@ impl fmt::Display for Position {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Cause {
+    #[cfg(feature = "screenshots")]
+    #[error("{0}")]
+    Doubted(String, Box<Board>),
     #[error("the file holds no board")]
     NoBoard,
     #[error("expected one board, but found {0}")]

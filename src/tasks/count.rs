@@ -11,7 +11,7 @@ use crate::engine::Arguments;
 use crate::engine::Engine;
 use crate::engine::control::Goal;
 use crate::engine::control::tunables::{LISTING_TURNS_PER_PLACE, MOST_LISTED_TO_COUNT};
-use crate::engine::{count_solutions, refutes};
+use crate::engine::{BracketPlan, count_solutions, refutes};
 use crate::graph::{Graph, Problem};
 use crate::puzzle::{Board, Color};
 
@@ -86,10 +86,13 @@ impl Run<'_> {
                 counted => return counted,
             }
         }
-        Ok(Count(count_solutions(
-            &self.query(problem, Goal::All),
-            &mut self.stats,
-        )?))
+        let query = self.query(problem, Goal::All);
+        match BracketPlan::worthwhile(problem).map(|plan| plan.count(&query, &mut self.stats)) {
+            None | Some(Err(Undecided::Memory)) => {
+                Ok(Count(count_solutions(&query, &mut self.stats)?))
+            }
+            Some(count) => Ok(Count(count?)),
+        }
     }
 
     fn count_by_search(&mut self, problem: Problem) -> Result<Count, SolveError> {

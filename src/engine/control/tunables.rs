@@ -72,6 +72,11 @@ pub(crate) const SHARD_STATES: usize = 16_384;
 /// At most two to this power shards. More spread over more cores, and end each run of visits sooner.
 pub(crate) const MOST_SHARD_KEYS: u32 = 10;
 
+/// One pair is counted in a table of all words on a board at least this wide, with at least this share of an open board's
+/// cycles. On others the frontier is quick anyway, or meets only a small part of the table.
+pub(crate) const NARROWEST_TABLE: usize = 9;
+pub(crate) const LEAST_OPENNESS: f64 = 0.7;
+
 /// The work allowed in one window around a known solution. More searches it deeper; less tries more windows.
 pub(crate) const WINDOW_EFFORT: u64 = 100_000;
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Marks, art, boxed, diagram, grid, json};
 use crate::budget::{Budget, Undecided};
+use crate::format::{Rgb, palette};
 use crate::puzzle::{Board, Cell, Color, Side, Solution, Tile};
 
 /// A way of showing a board and its paths.
@@ -128,6 +129,11 @@ impl<'a> Drawing<'a> {
     #[must_use]
     pub fn captioned(self, caption: &'a str) -> Self {
         Self { caption, ..self }
+    }
+
+    /// The red, green and blue of each colour in a dark picture, in the order of [`Board::colors`].
+    pub fn inks(&self) -> Vec<[u8; 3]> {
+        palette(self.board).into_iter().map(Rgb::channels).collect()
     }
 
     /// None for a picture.

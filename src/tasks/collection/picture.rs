@@ -72,10 +72,7 @@ impl Picture {
             }
             _ => {
                 let why = "the board in the picture has no solution by the game's rules, so part of it may be cut off, covered or misread; if this is right, give it as text";
-                return Err(ReadError::described(format!(
-                    "{why}:\n{}",
-                    likeliest.to_simplest_text().trim_end()
-                )));
+                return Err(ReadError::doubting(why, likeliest.clone()));
             }
         };
         // An uneven border can pass for gaps in an outline. A level that warps has no solution without.

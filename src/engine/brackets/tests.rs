@@ -1,0 +1,72 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::engine::control::Goal;
+use crate::engine::count_solutions;
+use crate::puzzle::{BoardBuilder, Rules};
+use crate::testing::query;
+
+#[test]
+fn every_scan_agrees_with_the_frontier_on_any_pair_with_holes_and_walls() {
+    let (mut random, mut longest) = (Rng::with_seed(19), 0);
+    for case in 0..250 {
+        let (width, height) = (
+            random.u32(1..8),
+            random.u32(2..if case % 10 == 0 { 23 } else { 8 }),
+        );
+        let mut cell = || Cell::new(random.u32(..height), random.u32(..width));
+        let mut builder = BoardBuilder::new(width, height).pair("A", cell(), cell());
+        for (hole, wall) in (0..case % 4).map(|_| (cell(), cell())) {
+            builder = builder
+                .hole(hole)
+                .wall(wall, Cell::new(wall.row + 1, wall.column));
+        }
+        let Ok(board) = builder.build() else { continue };
+        let graph = Graph::new(&board);
+        for rules in [Rules::NUMBERLINK, Rules::NUMBERLINK.covering(true)] {
+            let (query, stats) = (
+                query(Problem::new(&graph, rules), Goal::All),
+                &mut Stats::default(),
+            );
+            let expected = count_solutions(&query, stats).unwrap();
+            longest = longest.max(expected.bits());
+            for scan in Scan::ALL
+                .into_iter()
+                .filter(|scan| !scan.by_columns || height < 8)
+            {
+                let count = Plan::along(query.problem, scan)
+                    .unwrap()
+                    .count(&query, stats)
+                    .unwrap();
+                assert_eq!(
+                    count,
+                    expected,
+                    "{scan:?} under {rules} on\n{}",
+                    board.to_native()
+                );
+            }
+        }
+    }
+    assert!(longest > 64, "no count needed two moduli");
+}
+
+#[test]
+fn a_family_is_numbered_without_gaps() {
+    for (ties, nests) in itertools::iproduct!(0..3, [false, true]) {
+        let family = Family {
+            length: 7,
+            ties,
+            nests,
+        };
+        let numbering = Numbering::new(family);
+        let words = numbering
+            .blocks
+            .iter()
+            .flat_map(|&block| numbering.words_of(block));
+        assert!(
+            words
+                .map(|word| numbering.number(word) as u64)
+                .eq(0..family.size())
+        );
+    }
+}

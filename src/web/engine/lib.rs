@@ -1,0 +1,111 @@
+//! What the web page asks of flowsat: a request in JSON, and a reply in JSON. `../page/protocol.ts` has the same types.
+
+#![cfg_attr(not(target_family = "wasm"), allow(dead_code))]
+
+mod draft;
+mod editing;
+mod host;
+mod playing;
+mod questions;
+mod trouble;
+
+use flowsat::{Cell, Rules};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use draft::Draft;
+use editing::Change;
+use playing::Line;
+use questions::Question;
+use trouble::Trouble;
+
+/// What the user has in hand.
+#[derive(Deserialize)]
+struct Work {
+    draft: Draft,
+    rules: Rules,
+    lines: Vec<Line>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+enum Request {
+    /// These four need no search.
+    Look {
+        work: Work,
+    },
+    Edit {
+        draft: Draft,
+        change: Change,
+    },
+    Grab {
+        work: Work,
+        cell: Cell,
+    },
+    Drag {
+        work: Work,
+        held: Line,
+        to: Cell,
+    },
+    /// The file's bytes follow the request.
+    Read {
+        index: usize,
+    },
+    Ask {
+        work: Work,
+        question: Question,
+        seconds: f64,
+    },
+}
+
+/// Straight to text: a tree of values would take longer than most searches.
+fn written(value: impl Serialize) -> String {
+    serde_json::to_string(&value).expect("every key is a string")
+}
+
+fn answer(request: Request, file: &[u8]) -> Result<String, Trouble> {
+    Ok(match request {
+        Request::Look { work } => {
+            work.draft.check()?;
+            let board = work.draft.board();
+            let standing = board
+                .as_ref()
+                .ok()
+                .map(|board| playing::standing(board, work.rules, &work.lines))
+                .transpose()?;
+            written(
+                json!({"inks": work.draft.inks()?, "gap": board.err().map(|gap| gap.to_string()), "standing": standing}),
+            )
+        }
+        Request::Edit { draft, change } => written(draft.changed(change)?),
+        Request::Grab { work, cell } => {
+            written(playing::grab(&work.draft.board()?, work.lines, cell))
+        }
+        Request::Drag { work, held, to } => {
+            written(playing::drag(&work.draft.board()?, &work.lines, held, to))
+        }
+        Request::Read { index } => written(questions::read(file, index)?),
+        Request::Ask {
+            work,
+            question,
+            seconds,
+        } => question.answer(&work, &host::solver(work.rules, seconds))?,
+    })
+}
+
+/// `input` is a line of JSON, and then any file.
+fn reply(input: &[u8]) -> String {
+    let (line, file) = input.split_at(
+        input
+            .iter()
+            .position(|&byte| byte == b'\n')
+            .map_or(input.len(), |end| end + 1),
+    );
+    match serde_json::from_slice(line)
+        .map_err(Trouble::refused)
+        .and_then(|request| answer(request, file))
+    {
+        Ok(value) => format!("{{\"ok\":{value}}}"),
+        Err(trouble) => written(trouble),
+    }
+}

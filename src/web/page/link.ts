@@ -1,0 +1,26 @@
+// A link holds a board and its rules after the `#`, which no server is sent.
+//
+// Version 1 is `#v=1&rules=RULES&board=TEXT`: the rules' names with commas between, and the board in the native format.
+// Every later release must open it.
+
+import type { Rules } from "./protocol";
+
+const RULES = ["covers_board", "no_zigzag"] as const;
+
+export function writeLink(board: string, rules: Rules): string {
+  const address = new URL(location.href);
+  address.hash = new URLSearchParams({ v: "1", rules: RULES.filter((rule) => rules[rule]).join(), board }).toString();
+  return address.href;
+}
+
+export const isLink = (text: string) => /^[^\s#]*#v=[^\s&]*&\S*$/.test(text.trim());
+
+export function readLink(text: string): { board: string; rules: Rules } {
+  const fields = new URLSearchParams(text.slice(text.indexOf("#") + 1).trim());
+  const [board, named] = [fields.get("board"), fields.get("rules")?.split(",").filter(Boolean)];
+  if (fields.get("v") !== "1") throw new Error("This link is from a later version of the page.");
+  if (!board || !named) throw new Error("This link is cut short: it lacks its board or its rules.");
+  const unknown = named.find((name) => !RULES.some((rule) => rule === name));
+  if (unknown) throw new Error(`This link names an unknown rule, "${unknown}".`);
+  return { board, rules: { covers_board: named.includes("covers_board"), no_zigzag: named.includes("no_zigzag") } };
+}

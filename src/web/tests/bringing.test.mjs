@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+
+import { onEachDevice, projectFile } from "./visit.mjs";
+
+onEachDevice("text, links and packs are read", async (visit) => {
+  await visit.sees("One solution");
+  await visit.shot("first");
+  await visit.send("paste", "https://puzz.link/p?numlin/3/1/1g1");
+  assert.equal(await visit.text(), "3 1\n1.1\n");
+  await visit.press("New");
+  await visit.shot("new");
+  await visit.page.getByLabel("From text or a link").fill("[[1,0,0,1],[2,0,0,2]]");
+  await visit.press("Read it");
+  await visit.settle();
+  assert.equal(await visit.text(), "4 2\n1..1\n2..2\n");
+  await visit.send("drop", { name: "pack.txt", type: "text/plain", bytes: [...Buffer.from("3 1\nA.A\n4 1\nB..B\n")] });
+  await visit.press("Next puzzle");
+  await visit.sees("Puzzle 2 of 2");
+  assert.equal(await visit.text(), "4 1\nB..B\n");
+});
+
+onEachDevice("a picture is picked, dropped or pasted, and stands beside what was read", async (visit) => {
+  const board = projectFile("puzzles/bridges-9x9.txt");
+  await visit.send("paste", board);
+  const [picture, shape] = [await visit.download("PNG"), (text) => text.replace(/[A-Z]/g, "o")];
+  for (const how of ["pick", "drop", "paste"]) {
+    await visit.send("paste", "A.A");
+    if (how === "pick")
+      await visit.page.locator("#file").setInputFiles({ name: "shot.png", mimeType: "image/png", buffer: picture });
+    else await visit.send(how, { name: "shot.png", type: "image/png", bytes: [...picture] });
+    await visit.sees("Your picture");
+    await visit.sees("Drag a dot to move it");
+    assert.equal(shape(await visit.text()), shape(board));
+  }
+  await visit.shot("picture");
+});
+
+onEachDevice("examples open, and puzzles are generated", async (visit) => {
+  for (const name of await visit.page.locator("#examples button").allTextContents()) {
+    await visit.press("New");
+    await visit.press(name);
+    await visit.settle();
+    await visit.sees(/Rated \d/);
+    await visit.shot(`example-${name.split(",")[0]}`);
+  }
+  await visit.press("New");
+  await visit.page.getByLabel("Size").selectOption("7");
+  await visit.page.getByLabel("Kind").selectOption("hexes");
+  await visit.page.getByLabel("Difficulty").selectOption("medium");
+  await visit.press("Generate");
+  await visit.settle();
+  await visit.sees(/Rated .*medium/);
+  assert.match(await visit.text(), /^7 7\nshape: hex\n/);
+});
+
+onEachDevice("bad input gets a message and loses nothing, and labels stay text", async (visit) => {
+  await visit.send("paste", "<.<\n&.&");
+  await visit.drag([0, 0], [0, 2]);
+  await visit.send("paste", "A.B");
+  await visit.sees(/line 1, column/i);
+  await visit.shot("refusal");
+  await visit.send("drop", { name: "broken.png", type: "image/png", bytes: [0x89, 0x50, 0x4e, 0x47, 1, 2, 3] });
+  await visit.sees(/picture/);
+  await visit.send("paste", `A${".".repeat(70)}A`);
+  await visit.sees("up to 64 by 64");
+  for (const [hash, message] of [
+    ["#v=9&rules=&board=A.A", "later version"],
+    ["#v=1&rules=", "cut short"],
+    ["#v=1&rules=<b>&board=A.A", 'rule, "<b>"'],
+  ]) {
+    await visit.go(hash);
+    await visit.sees(message);
+  }
+  await visit.sees("1 of 2 pairs joined");
+  assert.deepEqual(await visit.page.locator("#board .dot").allTextContents(), ["&", "&", "<", "<"]);
+});

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+
+import { onEachDevice } from "./visit.mjs";
+
+const EVERYTHING = "4 3\nholes: @\nwalls: 0,1|0,2\nwarps: rows 1\nR..R\n.#..\n...@\n";
+
+async function startBlank(visit) {
+  await visit.press("New");
+  await visit.press("Draw my own");
+  for (const [label, value] of [
+    ["Width", "4"],
+    ["Height", "3"],
+  ]) {
+    await visit.page.getByLabel(label).fill(value);
+    await visit.page.keyboard.press("Enter");
+  }
+  await visit.sees("The board has no endpoints");
+}
+
+const lines = (text) => text.split("\n").sort();
+
+onEachDevice("every feature is drawn by pointer, and undone and redone", async (visit) => {
+  await startBlank(visit);
+  await visit.drag([0, 0]);
+  await visit.sees("R needs its second dot");
+  await visit.drag([2, 0]);
+  await visit.drag([2, 0], [2, 2], [0, 3]);
+  for (const [tool, at] of [
+    ["Bridge", [1, 1]],
+    ["Hole", [2, 3]],
+    ["Wall", [0, 1.5]],
+    ["Warp", [1, -0.5]],
+    ["Hole", [2, 0]],
+    ["Erase", [2, 0]],
+  ]) {
+    await visit.tool(tool);
+    await visit.drag(at);
+  }
+  assert.deepEqual(lines(await visit.text()), lines(EVERYTHING));
+  for (let step = 0; step < 7; step++) await visit.press("Undo");
+  assert.equal(await visit.text(), "4 3\nR...\n....\nR...\n");
+  await visit.press("Redo");
+  assert.equal(await visit.text(), "4 3\nR..R\n....\n....\n");
+  await visit.page.getByLabel("Cells").selectOption("hex");
+  assert.match(await visit.text(), /shape: hex/);
+});
+
+onEachDevice("every feature is drawn by keyboard", async (visit) => {
+  await startBlank(visit);
+  await visit.keys("r ArrowRight Shift+ArrowRight ArrowDown # ArrowLeft Shift+ArrowLeft ArrowDown Enter Enter");
+  await visit.keys("ArrowRight ArrowRight ArrowUp ArrowUp ArrowRight Enter ArrowDown ArrowDown @ ArrowLeft x Delete");
+  assert.deepEqual(lines(await visit.text()), lines(EVERYTHING));
+  await visit.keys("Control+z");
+  await visit.sees("X needs its second dot");
+  assert.equal(await visit.page.locator("#cursor").textContent(), "Row 2, column 2: empty");
+});
+
+onEachDevice("the verdict follows each edit, with its marks, and offers the repair", async (visit) => {
+  await visit.send("paste", "A...B\n.....\n.....\n.....\nB...A");
+  await visit.setRules(false, false);
+  await visit.tab("Edit");
+  await visit.sees("would have to cross");
+  assert.equal(await visit.pieces(".highlight"), 4);
+  await visit.shot("unsolvable");
+  await visit.drag([4, 4], [3, 1]);
+  await visit.sees("Several solutions");
+  assert.ok((await visit.pieces(".highlight")) >= 4);
+  await visit.shot("ambiguous");
+  await visit.press("Repair");
+  await visit.sees("Repaired: ");
+  await visit.sees(/Rated \d/);
+  assert.equal(await visit.pieces(".highlight"), 0);
+  await visit.shot("repaired");
+});
