@@ -15,6 +15,7 @@ mod learn;
 mod local;
 mod portfolio;
 mod refute;
+mod rows;
 mod sat;
 mod split;
 mod sweep;

@@ -298,6 +298,24 @@ impl Board {
         (0..self.width).filter(|&column| self.is_warp(Cell::new(0, column), self.tiling.north()))
     }
 
+    /// Whether it is of squares, with no wall, hole or warp.
+    pub(crate) fn is_an_open_rectangle(&self) -> bool {
+        let closed = self
+            .exits
+            .iter()
+            .map(|exits| 4 - (exits & 1) - (exits >> 1 & 1) - (exits >> 2 & 1) - (exits >> 3 & 1));
+        self.tiling == Tiling::Square
+            && closed.map(u32::from).sum::<u32>() == 2 * (self.width + self.height)
+            && !self.has_warps()
+    }
+
+    /// Whether every label is a capital of ASCII.
+    pub(crate) fn has_only_capitals(&self) -> bool {
+        self.pairs
+            .iter()
+            .all(|pair| matches!(pair.label.as_bytes(), [b'A'..=b'Z']))
+    }
+
     pub(crate) fn has_warps(&self) -> bool {
         self.warps().next().is_some()
     }

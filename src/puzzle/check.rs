@@ -246,13 +246,18 @@ impl Checker<'_> {
     }
 
     fn check_cover(&mut self) {
-        for (cell, visits) in self.board.cells().zip(&self.visits) {
-            let kind = match self.board.tile(cell) {
-                Tile::Empty if visits[0].is_none() => FaultKind::UncoveredCell,
-                Tile::Bridge if visits.contains(&None) => FaultKind::UncoveredLane,
+        let width = self.board.width() as usize;
+        for (index, (&tile, visits)) in self.board.tiles.iter().zip(&self.visits).enumerate() {
+            let kind = match visits {
+                [None, _] if tile == Tile::Empty => FaultKind::UncoveredCell,
+                _ if tile == Tile::Bridge && visits.contains(&None) => FaultKind::UncoveredLane,
                 _ => continue,
             };
-            self.faults.push(Fault::new(kind, cell, None));
+            self.faults.push(Fault::new(
+                kind,
+                Cell::new((index / width) as u32, (index % width) as u32),
+                None,
+            ));
         }
     }
 }

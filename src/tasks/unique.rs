@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use super::{Listing, Run, SolveError, Solver};
 use crate::budget::Undecided;
+use crate::engine::control::tunables::PROOF_FUEL;
 use crate::engine::control::{Goal, Halt};
 use crate::engine::for_each_path;
 use crate::format::answer::{Closing, Ending};
@@ -93,6 +94,44 @@ impl Solver {
         verdict: Option<&Uniqueness>,
     ) -> Result<bool, SolveError> {
         self.ask(board, |run| run.connects_without_cover(verdict))
+    }
+
+    /// The answers of both [`uniqueness`](Self::uniqueness) and [`connects_without_cover`](Self::connects_without_cover),
+    /// often in half the time. The second is `None` if it is not decided.
+    ///
+    /// ```
+    /// # use flowsat::{Rules, Solver, Uniqueness};
+    /// let verdicts = Solver::new(Rules::FLOW_FREE).examine(&"A.A".parse()?)?;
+    /// assert!(matches!(verdicts, (Uniqueness::Unique(_), Some(false))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn examine(&self, board: &Board) -> Result<(Uniqueness, Option<bool>), SolveError> {
+        let decided = |answer| match answer {
+            Err(SolveError::Undecided(_)) => Ok(None),
+            answer => answer.map(Some),
+        };
+        self.ask(board, |run| {
+            // Under cover alone, the verdict's own search would mostly ask the same.
+            let early = Run {
+                budget: run.budget.with_fuel(PROOF_FUEL),
+                ..run.under(run.rules)
+            };
+            let has_gap = if run.rules.call_for_detours() {
+                decided(early.connects_without_cover(None))?
+            } else {
+                None
+            };
+            if has_gap == Some(false) {
+                // A zigzag has a shortcut, which would leave a gap.
+                run.rules = Rules::FLOW_FREE;
+            }
+            let verdict = run.uniqueness()?;
+            let has_gap = has_gap.map_or_else(
+                || decided(run.connects_without_cover(Some(&verdict))),
+                |known| Ok(Some(known)),
+            )?;
+            Ok((verdict, has_gap))
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod commands;
 mod exit;
 mod figure;
 mod findings;
+mod help;
 mod input;
 mod output;
 mod printer;
@@ -20,7 +21,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{ArgAction, CommandFactory, Parser};
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser};
 
 use crate::status::Failure;
 
@@ -41,7 +42,7 @@ Examples:
 A board is rows of '.' (empty), '#' (bridge) and two of each label, as in A.#.A
 Exit status: 0 yes, 1 no, 2 bad input, 3 not decided, 4 disagreement or failed check.";
 
-/// Solve, count, check and generate Flow Free, Flow Free Bridges and Numberlink puzzles.
+/// Solve, explain, count, check and generate Flow Free, Flow Free Bridges and Numberlink puzzles.
 #[derive(Parser)]
 #[command(name = "flowsat", version, after_help = EXAMPLES, subcommand_negates_reqs = true, arg_required_else_help = true)]
 #[command(
@@ -66,7 +67,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::with_grouped_commands(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match cli.command {
         None => cli.solve.run(&cli.shared),
         Some(_) if cli.solve != commands::Solve::default() => Err(Failure::usage(

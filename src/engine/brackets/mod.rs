@@ -37,6 +37,8 @@ use words::{BLANK, Family, Numbering, TIED, Word};
 
 /// Numbers in a table are 32 bits.
 const MOST_WORDS: u64 = u32::MAX as u64;
+/// Making a table and filling it at a terminal takes about as long as this many visits.
+const TERMINAL_VISITS: u64 = 20;
 const LONGEST_WORD: usize = 24;
 
 struct Visit {
@@ -146,6 +148,9 @@ impl Plan {
             ties += usize::from(is_terminal);
             nests |= is_terminal && !is_on_the_rim(graph, graph.cell(place));
         }
+        cost = families.iter().flatten().fold(cost, |cost, family| {
+            cost.saturating_add(family.1.saturating_mul(TERMINAL_VISITS))
+        });
         let fits = families
             .iter()
             .flatten()

@@ -73,7 +73,7 @@ struct Run {
 pub(super) struct Program {
     runs: Vec<Run>,
     /// Ranks in the two blocks.
-    lists: Vec<Vec<[u16; 2]>>,
+    lists: Vec<Box<[[u16; 2]]>>,
 }
 
 /// What a cell allows, each as a mask of all ones or none.
@@ -110,12 +110,13 @@ impl Program {
             }
         }
         runs.sort_by_key(|run| run.effect >= Effect::Join);
+        runs.shrink_to_fit();
         Self {
             runs,
             lists: ids
                 .into_iter()
                 .sorted_by_key(|entry| entry.1)
-                .map(|entry| entry.0)
+                .map(|entry| entry.0.into())
                 .collect(),
         }
     }

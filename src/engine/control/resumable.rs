@@ -39,6 +39,11 @@ pub(crate) enum Step {
 pub(crate) trait Resumable {
     fn advance(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Step, Halt>;
 
+    /// A rough guess at the work that it has left, if it can make one.
+    fn work_left(&self) -> Option<f64> {
+        None
+    }
+
     fn report(&self, stats: &mut Stats);
 
     /// Is told of a solution that some search has found, before each turn.

@@ -9,6 +9,16 @@ pub(crate) const TURN: u64 = 20_000;
 /// published puzzle needs less. More delays the refutations and the other orders.
 pub(crate) const FIRST_TRY: u64 = 24;
 
+/// For the search by rows, in rows revised for each cell: one turn, which settles most published puzzles; the turns before
+/// the quick refutations; and those after them. More turns suit large puzzles, and delay boards with no tight cover.
+pub(crate) const ROWS_IN_A_TURN: u64 = 3;
+pub(crate) const FIRST_ROW_TURNS: usize = 4;
+pub(crate) const FURTHER_ROW_TURNS: usize = 120;
+
+/// Sweeps with a memory share their turns by the inverse square of the work that each seems to have left.
+/// That guess is rough, so none gets less than this part of what the likeliest gets.
+pub(crate) const LEAST_FAVOR: f64 = 1.0 / 30.0;
+
 /// The work that searches for a tight cover get before any other starts. More finds the solution
 /// that a player expects on larger boards; less answers sooner on a board that has none.
 pub(crate) const HEAD_START: u64 = 30_000_000;

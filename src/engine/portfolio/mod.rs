@@ -15,13 +15,14 @@ use stage::{Completeness, Stage};
 use itertools::Itertools;
 
 use super::backtrack;
-use super::control::tunables::{FIRST_TRY, TURN};
+use super::control::tunables::{FIRST_ROW_TURNS, FIRST_TRY, FURTHER_ROW_TURNS, TURN};
+use super::rows::RowSearch;
 use super::{Arguments, refutes};
 use super::{Order, Sweep};
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
 use crate::graph::{Problem, Scan};
 
-/// One short sweep, then the quick refutations, then a race of every method that applies.
+/// One short search for a tight cover, then the quick refutations, then a race of every method that applies.
 pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     let Problem { graph, rules, .. } = query.problem;
     // With one colour, backtracking meets a dead end only where a path would have to cross itself.
@@ -38,16 +39,36 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
         return backtrack::search(query, stats, sink);
     }
     let mut stages = Stage::plan(query);
-    if query.goal == Goal::One {
-        match first_try(query, stages[0], stats)? {
-            Step::Found(routes) => return sink(routes),
-            Step::Finished if stages[0].completeness == Completeness::Complete => return Ok(()),
-            Step::Finished => drop(stages.remove(0)),
-            Step::Paused => {}
+    let mut rows = (query.goal == Goal::One)
+        .then(|| RowSearch::new(query.problem))
+        .flatten();
+    let mut first = match &mut rows {
+        Some(rows) => rows.advance(FIRST_ROW_TURNS, &query.budget, stats)?,
+        None if query.goal == Goal::One => first_try(query, stages[0], stats)?,
+        None => Step::Paused,
+    };
+    let is_complete = stages[0].completeness == Completeness::Complete;
+    if matches!(first, Step::Finished) && is_complete && rows.take().is_some() {
+        first = first_try(query, stages[0], stats)?;
+    }
+    match first {
+        Step::Finished if is_complete => return Ok(()),
+        Step::Found(_) => {}
+        _ if refutes(query.problem, Arguments::Quick, &query.budget, stats)? => return Ok(()),
+        Step::Finished => {}
+        Step::Paused => {
+            if let Some(rows) = &mut rows {
+                first = rows.advance(FURTHER_ROW_TURNS, &query.budget, stats)?;
+            }
         }
     }
-    if refutes(query.problem, Arguments::Quick, &query.budget, stats)? {
-        return Ok(());
+    match first {
+        Step::Found(routes) => {
+            stats.set_method(if rows.is_some() { "rows" } else { "sweep" });
+            return sink(routes);
+        }
+        Step::Finished if !is_complete => drop(stages.remove(0)),
+        _ => {}
     }
     parallel::race(query, &lineup::everything(query, &stages), stats, sink)
 }
@@ -94,10 +115,7 @@ fn first_try(query: &Query, stage: Stage, stats: &mut Stats) -> Result<Step, Hal
         step = sweep.advance(&mut Effort::new(left.min(TURN)), &query.budget)?;
         left = left.saturating_sub(TURN);
     }
-    if matches!(
-        (&step, stage.completeness),
-        (Step::Found(_), _) | (Step::Finished, Completeness::Complete)
-    ) {
+    if matches!(step, Step::Finished) && stage.completeness == Completeness::Complete {
         stats.set_method("sweep");
     }
     sweep.report(stats);

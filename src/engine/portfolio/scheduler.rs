@@ -11,7 +11,7 @@ use super::repeats::Reported;
 use super::stage::Completeness;
 use crate::budget::Undecided;
 use crate::engine::control::tunables::{
-    CONNECTED_SLOWDOWN, HEAD_START, SLOW_REFUTATION_DELAY, TURN,
+    CONNECTED_SLOWDOWN, HEAD_START, LEAST_FAVOR, SLOW_REFUTATION_DELAY, TURN,
 };
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
 use crate::engine::{Arguments, refutes};
@@ -222,8 +222,25 @@ impl<'a> Scheduler<'a> {
         Ok(())
     }
 
+    /// What a search's turn is multiplied by. Those that can guess how much they have left share their turns by that.
+    fn favor(&self, index: usize) -> f64 {
+        let Some(left) = self.running[index].search.work_left() else {
+            return 1.0;
+        };
+        let kind = |started: &Started| started.strategy.stage.completeness;
+        let rivals = self
+            .running
+            .iter()
+            .filter(|other| kind(other) == kind(&self.running[index]))
+            .filter_map(|other| other.search.work_left());
+        let least = rivals.clone().fold(f64::MAX, f64::min);
+        let weight = |left: f64| (least / left).powi(2).max(LEAST_FAVOR);
+        weight(left) * rivals.clone().count() as f64 / rivals.map(weight).sum::<f64>()
+    }
+
     /// Returns whether the search finished.
     fn turn(&mut self, index: usize, stats: &mut Stats, sink: &mut Sink) -> Result<bool, Halt> {
+        let favor = self.favor(index);
         let Started {
             strategy,
             search,
@@ -237,6 +254,7 @@ impl<'a> Scheduler<'a> {
             } else {
                 1
             };
+        let units = (units as f64 * favor) as u64;
         search.adopt(&mut self.common.connection());
         self.common.is_connected.fetch_or(
             search.has_connected() && self.query.goal == Goal::One,

@@ -17,6 +17,8 @@ struct Decision {
     shape: Shapes,
     mark: usize,
     cursor: usize,
+    /// The share of the whole search that the other shapes have.
+    rest: f64,
 }
 
 enum Progress {
@@ -34,6 +36,9 @@ pub(crate) struct Sweep<'a> {
     progress: Progress,
     nodes: u64,
     has_retreated: bool,
+    /// The share of the whole search that the present state has, and that has been searched, if each shape of a decision has as much.
+    share: f64,
+    searched: f64,
     /// The node at which to start again. None once a solution is out, since it would come twice.
     restart: Option<u64>,
     path_check: PathCheck,
@@ -66,6 +71,8 @@ impl<'a> Sweep<'a> {
             progress,
             nodes: 0,
             has_retreated: false,
+            share: 1.0,
+            searched: 0.0,
             restart: (order == Order::Conflicts).then_some(FIRST_RESTART),
             path_check,
             dead: None,
@@ -147,6 +154,7 @@ impl<'a> Sweep<'a> {
                     .iter_mut()
                     .for_each(|dead| dead.leave(&mut self.state, self.decisions.len()));
                 self.has_retreated = true;
+                self.searched += std::mem::replace(&mut self.share, last.rest);
                 self.brancher.cursor = last.cursor;
                 self.assume(last.place, !last.shape);
             } else if self.restart.is_some_and(|restart| self.nodes >= restart) {
@@ -163,11 +171,14 @@ impl<'a> Sweep<'a> {
                     continue;
                 }
                 let shape = self.brancher.first_of(self.state.shapes(place));
+                let whole = self.share;
+                self.share /= f64::from(self.state.shapes(place).count_ones());
                 self.decisions.push(Decision {
                     place,
                     shape,
                     mark: self.state.mark(),
                     cursor: self.brancher.cursor,
+                    rest: whole - self.share,
                 });
                 self.nodes += 1;
                 self.network.looks_ahead = self.nodes > LONG_SEARCH;
@@ -189,6 +200,13 @@ impl Resumable for Sweep<'_> {
         let step = self.search(before + effort.left());
         effort.spend(self.state.work - before);
         Ok(step)
+    }
+
+    fn work_left(&self) -> Option<f64> {
+        let searched = self.searched.clamp(f64::MIN_POSITIVE, 1.0 - 1e-9);
+        self.dead
+            .as_ref()
+            .map(|_| (self.state.work as f64 * (1.0 - searched) / searched).clamp(1.0, f64::MAX))
     }
 
     fn report(&self, stats: &mut Stats) {

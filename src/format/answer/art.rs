@@ -19,9 +19,14 @@ impl Pens {
     /// A letter gives a capital for its endpoints and a small letter for its path, unless another
     /// colour has the other case. Any other character stands for both, and a number draws with `*`.
     pub fn new(board: &Board) -> Self {
-        let folded = board
-            .colors()
-            .map(|color| board.label(color).to_lowercase())
+        let labels = || board.colors().map(|color| board.label(color));
+        // Most boards keep to one case, and folding those would be much of the work on a small one.
+        let has_one_case = labels()
+            .all(|label| label.is_ascii() && !label.contains(char::is_lowercase))
+            || labels().all(|label| label.is_ascii() && !label.contains(char::is_uppercase));
+        let folded = labels()
+            .filter(|_| !has_one_case)
+            .map(str::to_lowercase)
             .counts();
         let pen = |color| {
             let label = board.label(color);
@@ -37,7 +42,7 @@ impl Pens {
                 only.to_uppercase().exactly_one(),
                 only.to_lowercase().exactly_one(),
             ) {
-                (Ok(capital), Ok(small)) if folded[&label.to_lowercase()] == 1 => {
+                (Ok(capital), Ok(small)) if has_one_case || folded[&label.to_lowercase()] == 1 => {
                     (capital.to_string(), small)
                 }
                 _ => (label.to_owned(), only),
@@ -63,6 +68,9 @@ impl Pens {
 pub(super) fn write(drawing: &Drawing, budget: &Budget) -> Result<String, Undecided> {
     let board = drawing.board;
     let (layout, pens) = (Layout::art(board), Pens::new(board));
+    if let Some(text) = write_plain(drawing, &pens, budget)? {
+        return Ok(text);
+    }
     let mut canvas = Canvas::new(drawing, &layout, budget)?;
     draw_frame(board, &layout, &mut canvas);
     for (step, cell) in board.cells().enumerate() {
@@ -86,6 +94,73 @@ pub(super) fn write(drawing: &Drawing, budget: &Budget) -> Result<String, Undeci
         }
     }
     canvas.write(0, budget)
+}
+
+/// The same drawing straight into bytes, if it has no colours, walls, holes or warps, and one byte to a label.
+/// A small board would otherwise take longer to draw than to solve.
+fn write_plain(
+    drawing: &Drawing,
+    pens: &Pens,
+    budget: &Budget,
+) -> Result<Option<String>, Undecided> {
+    let board = drawing.board;
+    if drawing.ansi
+        || !pens
+            .0
+            .iter()
+            .all(|(endpoint, path)| endpoint.len() == 1 && path.is_ascii())
+        || !board.is_an_open_rectangle()
+    {
+        return Ok(None);
+    }
+    let (width, height) = (board.width() as usize, board.height() as usize);
+    let stride = 4 * width + 2;
+    budget.reserve(stride * (4 * height + 1))?;
+    let mut text = Vec::with_capacity(stride * (4 * height + 1));
+    let mut add_line = |[corner, fill, edge]: [u8; 3]| {
+        let start = text.len();
+        text.extend(
+            std::iter::repeat_n([corner, fill, fill, fill], width)
+                .flatten()
+                .chain([edge, b'\n']),
+        );
+        text[start] = edge;
+    };
+    [b"+-+", b"  |", b"  |", b"  |", b"+ +"]
+        .into_iter()
+        .for_each(|&line| add_line(line));
+    (1..height).for_each(|_| text.extend_from_within(stride..5 * stride));
+    text.copy_within(..stride, 4 * height * stride);
+    let center = |cell: Cell| (4 * cell.row as usize + 2) * stride + 4 * cell.column as usize + 2;
+    for (color, path) in drawing.paths() {
+        let pen = pens.path(color) as u8;
+        for (step, pair) in path.windows(2).enumerate() {
+            budget.check_at(step + 1)?;
+            let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+            let is_step = first
+                .row
+                .abs_diff(second.row)
+                .saturating_add(first.column.abs_diff(second.column))
+                == 1;
+            if is_step && board.contains(second) {
+                let (start, gap) = (
+                    center(first),
+                    if first.row == second.row { 1 } else { stride },
+                );
+                (0..=4).for_each(|point| text[start + point * gap] = pen);
+            }
+        }
+    }
+    for color in board.colors() {
+        board
+            .endpoints(color)
+            .into_iter()
+            .for_each(|end| text[center(end)] = pens.endpoint(color).as_bytes()[0]);
+    }
+    for index in board.tiles.iter().positions(|&tile| tile == Tile::Bridge) {
+        text[center(Cell::new((index / width) as u32, (index % width) as u32))] = b'#';
+    }
+    Ok(String::from_utf8(text).ok())
 }
 
 fn draw_frame(board: &Board, layout: &Layout, canvas: &mut Canvas) {

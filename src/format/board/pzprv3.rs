@@ -61,8 +61,7 @@ pub(super) fn read(text: &Text, source: &str) -> Result<Board, ReadError> {
 pub(super) fn write(board: &Board, genre: Genre) -> String {
     let (width, height) = (board.width() as usize, board.height() as usize);
     let number = numbers(board, 999);
-    let is_capital = |color| matches!(board.label(color).as_bytes(), [b'A'..=b'Z']);
-    let has_capitals = board.colors().all(is_capital);
+    let has_capitals = board.has_only_capitals();
     let word = |tile: &Tile| match *tile {
         Tile::Endpoint(color) if genre == Genre::Arukone && has_capitals => {
             board.label(color).to_owned()

@@ -71,9 +71,8 @@ impl Profile {
     }
 
     fn written(&self, board: &Board) -> Handout {
-        let is_capital = |color| matches!(board.label(color).as_bytes(), [b'A'..=b'Z']);
         let mut builder = BoardBuilder::from(board);
-        if self.empty.is_some() && !board.colors().all(is_capital) {
+        if self.empty.is_some() && !board.has_only_capitals() {
             builder.set_pairs(
                 &board
                     .colors()

@@ -32,16 +32,18 @@ pub(crate) struct Aim {
 }
 
 /// Sets traps for the programs of one profile.
-pub(crate) struct Setter<'a>(pub &'a Profile);
+pub(crate) struct Setter<'a> {
+    pub profile: &'a Profile,
+}
 
 impl Setter<'_> {
     /// Each trap that can arise, and then its decoy if it can have one.
     pub fn aims(&self) -> Vec<Aim> {
         let aims = |trap: Trap| {
-            let rules = trap.rules(self.0);
+            let rules = trap.rules(self.profile);
             // Without cover, a loop or a zigzag can only be added to a solution.
             let has_decoy = trap.has_bait()
-                && !self.0.unique
+                && !self.profile.unique
                 && rules.is_some_and(|rules| rules.requires_cover() || trap.bridges().is_some());
             [Some(false), has_decoy.then_some(true)]
                 .into_iter()
@@ -60,7 +62,11 @@ impl Setter<'_> {
     pub fn in_turn(&self, turn: usize, random: &mut Rng) -> Result<Board, SolveError> {
         let mut aims = self.aims();
         // Bait that may be passed by luck comes more often, and boards without a solution less.
-        if self.0.unique {
+        if aims.is_empty() {
+            return Err(
+                Undecided::GaveUp("no rules are named to make a board for".to_owned()).into(),
+            );
+        } else if self.profile.unique {
             aims.extend(aims.clone().into_iter().filter(|aim| aim.trap.has_bait()));
         } else if turn / aims.len() % 2 == 1 {
             aims.iter_mut()
@@ -83,11 +89,10 @@ impl Setter<'_> {
         cells: usize,
         random: &mut Rng,
     ) -> Result<Option<Board>, SolveError> {
-        // The time limit is for the programs, and may be tiny. The attempts here are bounded.
         let (wanted, cells) = match aim.trap {
             // No smaller square has been seen to have both one solution and a loop.
-            Trap::Loop if self.0.unique => (1, LARGEST),
-            Trap::Gaps | Trap::Zigzag if self.0.unique => (3, cells.max(25)),
+            Trap::Loop if self.profile.unique => (1, LARGEST),
+            Trap::Gaps | Trap::Zigzag if self.profile.unique => (3, cells.max(25)),
             _ => (1, cells),
         };
         let mut best: Option<(usize, Board)> = None;
@@ -99,7 +104,7 @@ impl Setter<'_> {
                 break;
             }
             // Some traps need more room than was asked for, and some are found far sooner in less.
-            let least = if attempt < ATTEMPTS_PER_CELL || self.0.unique {
+            let least = if attempt < ATTEMPTS_PER_CELL || self.profile.unique {
                 cells
             } else {
                 cells.min(9)
@@ -112,7 +117,11 @@ impl Setter<'_> {
             else {
                 continue;
             };
-            if self.0.misfit(&board, &Solver::new(aim.rules))?.is_some() {
+            if self
+                .profile
+                .misfit(&board, &Solver::new(aim.rules))?
+                .is_some()
+            {
                 continue;
             }
             let strength = self.strength(aim, &board);
@@ -136,7 +145,7 @@ impl Setter<'_> {
         cells: usize,
         random: &mut Rng,
     ) -> Plan<'_> {
-        let (profile, side) = (self.0, cells.isqrt() as u32);
+        let (profile, side) = (self.profile, cells.isqrt() as u32);
         let short = random.u32((side - 1).max(2)..=side);
         let long = random.u32(short..=cells as u32 / short);
         let (width, height) = match trap {
@@ -183,10 +192,14 @@ impl Setter<'_> {
         }: Aim,
         board: &Board,
     ) -> usize {
-        let prunes =
-            trap != Trap::Zigzag && self.0.rule_sets.iter().all(|rules| rules.forbids_zigzags());
+        let prunes = trap != Trap::Zigzag
+            && self
+                .profile
+                .rule_sets
+                .iter()
+                .all(|rules| rules.forbids_zigzags());
         // Few boards get this far if they must have one solution, so each may take longer.
-        let most_steps = if self.0.unique {
+        let most_steps = if self.profile.unique {
             8 * MOST_STEPS
         } else {
             MOST_STEPS
@@ -194,7 +207,8 @@ impl Setter<'_> {
         let Some(census) = Census::take(&Graph::new(board), most_steps, prunes) else {
             return 0;
         };
-        let is_too_long = self.0.has(Mode::AllSolutions) && census.connections.len() > MOST_ANSWERS;
+        let is_too_long =
+            self.profile.has(Mode::AllSolutions) && census.connections.len() > MOST_ANSWERS;
         if is_too_long || (trap.has_bait() && is_decoy != (census.solutions(rules) == 0)) {
             0
         } else {
@@ -203,7 +217,7 @@ impl Setter<'_> {
     }
 
     fn has_few_paths(&self, board: &Board) -> bool {
-        self.0.path_questions(board).is_empty()
+        self.profile.path_questions(board).is_empty()
             || path_counts(board)
                 .sum::<Option<usize>>()
                 .is_some_and(|count| count <= MOST_ANSWERS)

@@ -92,7 +92,7 @@ impl CrossCheck<'_> {
             && !profile.unique
             && profile.empty.is_none()
             && profile.modes == Profile::new(self.solver.rules).modes;
-        let setter = Setter(profile);
+        let setter = Setter { profile };
         self.survey(count, profile, |index| {
             let random = &mut Rng::with_seed(first_seed.wrapping_add(index as u64)).fork();
             let is_unaimed =

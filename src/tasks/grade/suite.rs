@@ -87,7 +87,7 @@ impl Solver {
     /// If a limit is reached, or no puzzle of some size turns up.
     pub fn suite(&self, profile: &Profile, largest: u32) -> Result<Vec<TestCase>, SolveError> {
         let solver = &self.clone().threads(1);
-        let (setter, random) = (Setter(profile), &mut Rng::with_seed(self.settings.seed));
+        let (setter, random) = (Setter { profile }, &mut Rng::with_seed(self.settings.seed));
         let (mut boards, mut seen) = (Vec::new(), FxHashSet::default());
         for aim in setter.aims() {
             let sizes: &[usize] = match aim.trap {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use flowsat::{Board, Cell, Closing, Ending, Engine, SolveError, Uniqueness};
+use flowsat::{Board, Cell, Closing, Ending, Engine, Uniqueness};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -61,9 +61,9 @@ impl Unique {
                     solver,
                     ..
                 } = *printer;
-                let verdict =
+                let (verdict, connects_without_cover) =
                     with_stats(page, shared, (Engine::default().name(), solver), |solver| {
-                        solver.uniqueness(board)
+                        solver.examine(board)
                     })?;
                 let (closing, differences) = match &verdict {
                     Uniqueness::Unsolvable => (Closing::new(0, Ending::Complete), None),
@@ -81,11 +81,7 @@ impl Unique {
                 let is_marked = differences
                     .as_ref()
                     .is_some_and(|cells| printer.diagram(map_of(board, cells)));
-                let connects_without_cover =
-                    match solver.connects_without_cover(board, Some(&verdict)) {
-                        Err(SolveError::Undecided(_)) => None,
-                        answer => Some(answer?),
-                    };
+
                 let words = connects_without_cover
                     .map_or("not decided", |can| if can { "yes" } else { "no" });
                 let marked = if is_marked { ", marked *" } else { "" };

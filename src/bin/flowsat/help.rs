@@ -1,0 +1,67 @@
+//! The list of commands in `--help`, grouped by who uses them.
+
+use std::fmt::Write;
+
+const GROUPS: [(&str, &[&str]); 4] = [
+    (
+        "For players and setters",
+        &[
+            "explain", "hint", "unique", "count", "repair", "generate", "convert",
+        ],
+    ),
+    (
+        "For students and teachers",
+        &["verify", "cross-check", "suite", "grade", "compare"],
+    ),
+    ("For SAT and exact-cover solvers", &["export", "decode"]),
+    ("For your shell", &["completions", "man"]),
+];
+
+/// clap has one heading for all commands, so they are hidden from it and listed here.
+pub(crate) fn with_grouped_commands(program: clap::Command) -> clap::Command {
+    let (heading, literal) = (
+        *program.get_styles().get_header(),
+        *program.get_styles().get_literal(),
+    );
+    let mut template = "{about-with-newline}\n{usage-heading} {usage}\n\n".to_owned();
+    for (title, names) in GROUPS {
+        let _ = writeln!(template, "{heading}{title}:{heading:#}");
+        for name in names {
+            let about = program
+                .find_subcommand(name)
+                .and_then(clap::Command::get_about)
+                .map(ToString::to_string);
+            let _ = writeln!(
+                template,
+                "  {literal}{name:13}{literal:#}{}",
+                about.unwrap_or_default()
+            );
+        }
+        template.push('\n');
+    }
+    let program = program.mut_subcommands(|command| command.hide(true));
+    program.help_template(template + "{all-args}{after-help}")
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+    use itertools::Itertools;
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let program = crate::Cli::command();
+        let shown = program
+            .get_subcommands()
+            .filter(|command| !command.is_hide_set())
+            .map(clap::Command::get_name);
+        itertools::assert_equal(
+            super::GROUPS
+                .iter()
+                .flat_map(|group| group.1)
+                .copied()
+                .sorted(),
+            shown.sorted(),
+        );
+    }
+}

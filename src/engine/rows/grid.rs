@@ -1,0 +1,497 @@
+//! What is still possible on the board, a whole row to a word.
+//!
+//! A row has one word for each shape, with a bit for each cell. The board has a margin of cells with no shape.
+//! Whenever `settle` has found no conflict:
+//!
+//! 1. Every cell has a shape, and each shape is borne out by the cells beside it and the cell inside its turn.
+//! 2. Every edge that must be used is *joined*: the two ends of each partial path have each other, or its colour, as their mate.
+//! 3. No end may step to its own other end or to another colour.
+
+/// The shapes, in the order in which they are tried. The last four are those of a terminal.
+const EAST_WEST: usize = 0;
+const NORTH_SOUTH: usize = 1;
+const SOUTH_EAST: usize = 2;
+const SOUTH_WEST: usize = 3;
+const NORTH_EAST: usize = 4;
+const NORTH_WEST: usize = 5;
+pub(super) const EAST: usize = 6;
+const SOUTH: usize = 7;
+const WEST: usize = 8;
+const NORTH: usize = 9;
+const SHAPES: usize = 10;
+
+/// For east, south, west and north: the shapes that go that way, by where they come from. Straight back stands for a terminal.
+const THROUGH: [[usize; 4]; 4] = [
+    [EAST, SOUTH_EAST, EAST_WEST, NORTH_EAST],
+    [SOUTH_EAST, SOUTH, SOUTH_WEST, NORTH_SOUTH],
+    [EAST_WEST, SOUTH_WEST, WEST, NORTH_WEST],
+    [NORTH_EAST, NORTH_SOUTH, NORTH_WEST, NORTH],
+];
+
+/// Marks a mate that is a colour rather than a cell.
+const COLORED: u32 = 1 << 31;
+
+/// A row times 64, plus a column. Both count from the margin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Spot(u32);
+
+impl Spot {
+    pub fn new(row: usize, column: u32) -> Self {
+        Self(row as u32 * 64 + column)
+    }
+
+    fn row(self) -> usize {
+        self.0 as usize / 64
+    }
+
+    fn column(self) -> u32 {
+        self.0 % 64
+    }
+
+    fn bit(self) -> u64 {
+        1 << self.column()
+    }
+
+    fn next(self, side: usize) -> Self {
+        Self(self.0.wrapping_add_signed([1, 64, -1, -64][side]))
+    }
+}
+
+/// What a row shows to the one above or below it, each word already shifted onto the cells that it bears on.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Face {
+    /// Whether the edge between them can be used, and can be unused.
+    linked: u64,
+    apart: u64,
+    /// Whether they can turn this way and east, or west: the cell inside that turn allows it.
+    may_turn: [u64; 2],
+    /// Whether they are inside a turn of this row's that goes east, or west.
+    inside: [u64; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Row {
+    shapes: [u64; SHAPES],
+    /// The cells with two shapes or more.
+    open: u64,
+    up: Face,
+    down: Face,
+    /// The edges to the east and to the south that must be used, and those of them that are joined.
+    used: [u64; 2],
+    joined: [u64; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    rows: usize,
+    mates: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Grid {
+    rows: Vec<Row>,
+    /// The bits of a row that are cells.
+    cells: u64,
+    mates: Vec<u32>,
+    /// One bit for each row: to be revised, with edges to join, and on the trail since the last mark.
+    dirty: u128,
+    grown: u128,
+    saved: u128,
+    row_trail: Vec<(usize, Row)>,
+    mate_trail: Vec<(Spot, u32)>,
+    /// How much of `mate_trail` has been guarded.
+    guarded: usize,
+    /// Whether two ends of one colour that touch must be joined.
+    never_touches_itself: bool,
+    /// The number of rows revised.
+    pub work: u64,
+}
+
+impl Grid {
+    pub const MOST_COLUMNS: u32 = 62;
+    pub const MOST_ROWS: u32 = 126;
+
+    pub fn new(
+        height: usize,
+        width: u32,
+        terminals: impl Iterator<Item = (Spot, u32)>,
+        never_touches_itself: bool,
+    ) -> Self {
+        let (cells, apart) = (
+            ((1 << width) - 1) << 1,
+            Face {
+                apart: u64::MAX,
+                ..Face::default()
+            },
+        );
+        let free = Face {
+            linked: cells,
+            may_turn: [u64::MAX; 2],
+            ..apart
+        };
+        let shapes = std::array::from_fn(|shape| if shape < EAST { cells } else { 0 });
+        let mut rows = vec![
+            Row {
+                shapes,
+                open: cells,
+                up: free,
+                down: free,
+                ..Row::default()
+            };
+            height + 2
+        ];
+        for margin in [0, height + 1] {
+            rows[margin] = Row {
+                up: apart,
+                down: apart,
+                ..Row::default()
+            };
+        }
+        let (mut mates, mut mate_trail): (Vec<_>, _) = (
+            (0..64 * (height as u32 + 2)).collect(),
+            Vec::with_capacity(2 * height * width as usize),
+        );
+        for (spot, color) in terminals {
+            rows[spot.row()]
+                .shapes
+                .iter_mut()
+                .for_each(|shape| *shape ^= spot.bit());
+            mates[spot.0 as usize] = COLORED | color;
+            mate_trail.push((spot, COLORED | color));
+        }
+        let all = ((1 << height) - 1) << 1;
+        Self {
+            rows,
+            cells,
+            mates,
+            dirty: all,
+            grown: 0,
+            saved: all,
+            row_trail: Vec::with_capacity(height),
+            mate_trail,
+            guarded: 0,
+            never_touches_itself,
+            work: 0,
+        }
+    }
+
+    pub fn shapes_at(&self, spot: Spot) -> u32 {
+        let shapes = self.rows[spot.row()].shapes.iter().enumerate();
+        shapes
+            .map(|(shape, word)| ((word >> spot.column()) as u32 & 1) << shape)
+            .sum()
+    }
+
+    fn is_open(&self, spot: Spot) -> bool {
+        self.rows[spot.row()].open & spot.bit() != 0
+    }
+
+    /// The first cell with a choice left, in the first such row from the top or from the bottom.
+    pub fn first_open(&self, from_bottom: bool) -> Option<Spot> {
+        let (mut rows, is_open) = (self.rows.iter(), |row: &Row| row.open != 0);
+        let index = if from_bottom {
+            rows.rposition(is_open)
+        } else {
+            rows.position(is_open)
+        }?;
+        Some(Spot::new(index, self.rows[index].open.trailing_zeros()))
+    }
+
+    /// The sides by which a path leaves `spot`, one bit each.
+    fn exits(&self, spot: Spot) -> u32 {
+        let (own, above) = (self.rows[spot.row()].used, self.rows[spot.row() - 1].used);
+        let sides = [own[0], own[1], own[0] << 1, above[1]]
+            .into_iter()
+            .enumerate();
+        sides
+            .map(|(side, word)| ((word >> spot.column()) as u32 & 1) << side)
+            .sum()
+    }
+
+    /// Gives the side of each step of the finished path from the terminal at `spot`.
+    pub fn walk(&self, mut spot: Spot, mut visit: impl FnMut(usize)) {
+        let mut exits = self.exits(spot);
+        while exits != 0 {
+            let side = exits.trailing_zeros() as usize % 4;
+            spot = spot.next(side);
+            exits = self.exits(spot) & !(1 << ((side + 2) % 4));
+            visit(side);
+        }
+    }
+
+    pub fn mark(&mut self) -> Mark {
+        self.saved = 0;
+        Mark {
+            rows: self.row_trail.len(),
+            mates: self.mate_trail.len(),
+        }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        self.row_trail
+            .drain(mark.rows..)
+            .rev()
+            .for_each(|(index, row)| self.rows[index] = row);
+        self.mate_trail
+            .drain(mark.mates..)
+            .rev()
+            .for_each(|(spot, mate)| self.mates[spot.0 as usize] = mate);
+        (self.dirty, self.grown, self.saved, self.guarded) = (0, 0, 0, mark.mates);
+    }
+
+    #[inline(always)]
+    fn save(&mut self, index: usize) {
+        if self.saved >> index & 1 == 0 {
+            self.saved |= 1 << index;
+            self.row_trail.push((index, self.rows[index]));
+        }
+    }
+
+    /// Takes these shapes, one bit each, from `spot`.
+    #[inline(always)]
+    pub fn forbid(&mut self, spot: Spot, shapes: u32) {
+        self.save(spot.row());
+        self.dirty |= 1 << spot.row();
+        for (shape, word) in self.rows[spot.row()].shapes.iter_mut().enumerate() {
+            *word &= !(u64::from(shapes >> shape & 1) << spot.column());
+        }
+    }
+
+    /// Draws every consequence, and returns whether there is no conflict.
+    pub fn settle(&mut self) -> bool {
+        loop {
+            // Down the board and up again, so that a diagonal is followed to its end in one pass.
+            let (mut index, mut is_downward) = (0, true);
+            while self.dirty != 0 {
+                let (below, above) = (
+                    self.dirty >> index << index,
+                    self.dirty & ((1 << index) - 1),
+                );
+                is_downward = above == 0 || (is_downward && below != 0);
+                index = if is_downward {
+                    below.trailing_zeros()
+                } else {
+                    above.ilog2()
+                } as usize;
+                if !self.revise(index) {
+                    return false;
+                }
+            }
+            while self.grown != 0 {
+                let index = self.grown.trailing_zeros() as usize;
+                self.grown &= self.grown - 1;
+                if !self.join_row(index) {
+                    return false;
+                }
+            }
+            // No shape now leads into the margin, so a look two steps ahead stays inside it.
+            self.guard_ends();
+            if self.dirty == 0 {
+                return true;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn revise(&mut self, index: usize) -> bool {
+        self.work += 1;
+        self.save(index);
+        let (above, below, cells) = (
+            self.rows[index - 1].down,
+            self.rows[index + 1].up,
+            self.cells,
+        );
+        let row = &mut self.rows[index];
+        let [
+            mut ew,
+            mut ns,
+            mut se,
+            mut sw,
+            mut ne,
+            mut nw,
+            mut e,
+            mut s,
+            mut w,
+            mut n,
+        ] = row.shapes;
+        // The cell inside a turn has no edge towards the turn's arms.
+        let [in_se, in_sw, in_ne, in_nw] = [
+            above.inside[0],
+            above.inside[1],
+            below.inside[0],
+            below.inside[1],
+        ];
+        let (north, south) = (
+            above.linked & !(in_se | in_sw),
+            below.linked & !(in_ne | in_nw),
+        );
+        let (east, west) = (!(in_sw | in_nw), !(in_se | in_ne));
+        let level = above.apart & below.apart;
+        let (only_north, only_south) = (north & below.apart, south & above.apart);
+        (ew, ns) = (ew & level & east & west, ns & north & south);
+        (se, sw) = (
+            se & only_south & east & below.may_turn[0],
+            sw & only_south & west & below.may_turn[1],
+        );
+        (ne, nw) = (
+            ne & only_north & east & above.may_turn[0],
+            nw & only_north & west & above.may_turn[1],
+        );
+        (e, s, w, n) = (
+            e & level & east,
+            s & only_south,
+            w & level & west,
+            n & only_north,
+        );
+        let mut last = [u64::MAX; 4];
+        let east_apart = loop {
+            let upright = ns | s | n;
+            let (only_east, only_west) = (se | ne | e, sw | nw | w);
+            let now = [
+                (ew | only_west) >> 1,
+                (upright | only_east | !cells) >> 1,
+                (ew | only_east) << 1,
+                (upright | only_west | !cells) << 1,
+            ];
+            if now == last {
+                break upright | only_west;
+            }
+            let [east, no_east, west, no_west] = now;
+            let (to_east, to_west, neither) = (east & no_west, west & no_east, no_east & no_west);
+            (ew, ns, s, n) = (ew & east & west, ns & neither, s & neither, n & neither);
+            (se, ne, e, sw, nw, w) = (
+                se & to_east,
+                ne & to_east,
+                e & to_east,
+                sw & to_west,
+                nw & to_west,
+                w & to_west,
+            );
+            last = now;
+        };
+        row.shapes = [ew, ns, se, sw, ne, nw, e, s, w, n];
+        let (any, open) = row.shapes.iter().fold((0, 0), |(any, open), shape| {
+            (any | shape, open | any & shape)
+        });
+        if any != cells {
+            return false;
+        }
+        let level = ew | e | w;
+        let face = |turns: [u64; 2], end: u64, apart: u64| Face {
+            linked: ns | turns[0] | turns[1] | end,
+            apart,
+            may_turn: [0; 2],
+            inside: [(turns[0] & !open) << 1, (turns[1] & !open) >> 1],
+        };
+        let up = Face {
+            may_turn: [(se | s | e) >> 1, (sw | s | w) << 1],
+            ..face([ne, nw], n, level | se | sw | s)
+        };
+        let down = Face {
+            may_turn: [(ne | n | e) >> 1, (nw | n | w) << 1],
+            ..face([se, sw], s, level | ne | nw | n)
+        };
+        let used = [cells & !east_apart, cells & !down.apart];
+        let stirred =
+            u128::from(up.differs(row.up) && index > 1) | u128::from(down.differs(row.down)) << 2;
+        (row.open, row.up, row.down, row.used) = (open, up, down, used);
+        self.grown |= u128::from(used != row.joined) << index;
+        self.dirty =
+            (self.dirty & !(1 << index) | stirred << (index - 1)) & !(1 << (self.rows.len() - 1));
+        true
+    }
+
+    /// A run of new edges along the row is joined as one.
+    fn join_row(&mut self, index: usize) -> bool {
+        let row = &mut self.rows[index];
+        let [level, mut upright] = [0, 1].map(|way| row.used[way] & !row.joined[way]);
+        row.joined = row.used;
+        let (mut starts, mut ends) = (level & !(level << 1), !level & level << 1);
+        let mut is_sound = true;
+        while starts != 0 {
+            is_sound &= self.join(
+                Spot::new(index, starts.trailing_zeros()),
+                Spot::new(index, ends.trailing_zeros()),
+            );
+            (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+        }
+        while upright != 0 {
+            let spot = Spot::new(index, upright.trailing_zeros());
+            is_sound &= self.join(spot, spot.next(1));
+            upright &= upright - 1;
+        }
+        is_sound
+    }
+
+    #[inline(always)]
+    fn join(&mut self, one: Spot, other: Spot) -> bool {
+        let (a, b) = (self.mates[one.0 as usize], self.mates[other.0 as usize]);
+        // The first spot is in the margin, and takes what would be written to a colour.
+        for (end, mate) in [(a, b), (b, a)] {
+            let end = if end & COLORED == 0 { end } else { 0 };
+            self.mate_trail.push((
+                Spot(end),
+                std::mem::replace(&mut self.mates[end as usize], mate),
+            ));
+        }
+        (a != other.0) & ((a & b & COLORED == 0) | (a == b))
+    }
+
+    fn guard_ends(&mut self) {
+        for index in
+            std::mem::replace(&mut self.guarded, self.mate_trail.len())..self.mate_trail.len()
+        {
+            let end = self.mate_trail[index].0;
+            if self.is_open(end) {
+                self.guard(end);
+            }
+        }
+    }
+
+    /// Rules out every step or two from `end` that would close a loop or meet another colour.
+    #[inline(always)]
+    fn guard(&mut self, end: Spot) {
+        let mate = self.mates[end.0 as usize];
+        let clashes = |grid: &Self, spot: Spot| {
+            let theirs = grid.mates[spot.0 as usize];
+            (spot.0 == mate) | ((mate & theirs & COLORED != 0) & (mate != theirs))
+        };
+        let (shapes, exits, mut barred) = (self.shapes_at(end), self.exits(end), 0);
+        for (side, through) in THROUGH.iter().enumerate() {
+            let (next, going) = (
+                end.next(side),
+                through.iter().map(|shape| 1 << shape).sum::<u32>(),
+            );
+            let is_open = (shapes & going != 0) & (exits >> side & 1 == 0);
+            let theirs = self.mates[next.0 as usize];
+            barred |= going * u32::from(is_open & clashes(self, next));
+            barred |= !going * u32::from(is_open & self.never_touches_itself & (theirs == mate));
+            if is_open && theirs == next.0 {
+                let back = (side + 2) % 4;
+                let onward = (0..4).filter(|&onward| onward != back);
+                let barred: u32 = onward
+                    .map(|onward| {
+                        u32::from(clashes(self, next.next(onward))) << THROUGH[onward][back]
+                    })
+                    .sum();
+                if barred != 0 && barred & self.shapes_at(next) != 0 {
+                    self.forbid(next, barred);
+                }
+            }
+        }
+        if barred & shapes != 0 {
+            self.forbid(end, barred);
+        }
+    }
+}
+
+impl Face {
+    #[inline(always)]
+    fn differs(self, other: Self) -> bool {
+        let turns = (0..2).fold(0, |sum, way| {
+            sum | (self.may_turn[way] ^ other.may_turn[way])
+                | (self.inside[way] ^ other.inside[way])
+        });
+        turns | (self.linked ^ other.linked) | (self.apart ^ other.apart) != 0
+    }
+}
