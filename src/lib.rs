@@ -73,9 +73,9 @@ pub use reduce::{CnfForm, ColorCode, MatrixKind};
 pub use render::{Book, Paper};
 pub use tasks::{
     Collection, Comparison, Conclusion, Contestant, Count, CrossCheck, Cubes, DecodeError, Decoded,
-    Difficulty, Edit, Evidence, Explanation, Export, ExportError, ExportedFile, Finding, Formula,
-    Generated, Grade, Grader, Handout, Hint, Impossibility, Mark, Mistake, Mode, Multiplicity,
-    Obstacle, Outcome, Profile, ProfileError, Reading, Reference, Repair, Request, RequestError,
-    Series, Solutions, SolveError, Solver, Step, Survey, Tally, Technique, TestCase, Trial,
-    Uniqueness, Verdict, Verification,
+    Difficulty, Edit, Evidence, Examination, Explanation, Export, ExportError, ExportedFile,
+    Finding, Formula, Generated, Grade, Grader, Handout, Hint, Impossibility, Mark, Mistake, Mode,
+    Multiplicity, Obstacle, Outcome, Profile, ProfileError, Reading, Reference, Repair, Request,
+    RequestError, Series, Solutions, SolveError, Solver, Step, Survey, Tally, Technique, TestCase,
+    Trial, Uniqueness, Verdict, Verification,
 };

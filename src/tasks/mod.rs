@@ -37,5 +37,5 @@ pub use run::SolveError;
 pub(crate) use run::{Listing, Run};
 pub use solve::Solutions;
 pub use solver::Solver;
-pub use unique::Uniqueness;
+pub use unique::{Examination, Uniqueness};
 pub use verify::{Finding, Verification};

@@ -37,6 +37,17 @@ pub enum Uniqueness {
     Several(Solution, Solution),
 }
 
+/// What a setter asks of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Examination {
+    /// What [`Solver::uniqueness`] gives.
+    pub uniqueness: Uniqueness,
+    /// What [`Solver::connects_without_cover`] gives, unless that is not decided.
+    pub connects_without_cover: Option<bool>,
+}
+
 impl Uniqueness {
     fn of(found: Vec<Solution>) -> Self {
         let mut found = found.into_iter();
@@ -97,15 +108,16 @@ impl Solver {
     }
 
     /// The answers of both [`uniqueness`](Self::uniqueness) and [`connects_without_cover`](Self::connects_without_cover),
-    /// often in half the time. The second is `None` if it is not decided.
+    /// often in less time than the two take apart.
     ///
     /// ```
     /// # use flowsat::{Rules, Solver, Uniqueness};
-    /// let verdicts = Solver::new(Rules::FLOW_FREE).examine(&"A.A".parse()?)?;
-    /// assert!(matches!(verdicts, (Uniqueness::Unique(_), Some(false))));
+    /// let examination = Solver::new(Rules::FLOW_FREE).examine(&"A.A".parse()?)?;
+    /// assert!(matches!(examination.uniqueness, Uniqueness::Unique(_)));
+    /// assert_eq!(examination.connects_without_cover, Some(false));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn examine(&self, board: &Board) -> Result<(Uniqueness, Option<bool>), SolveError> {
+    pub fn examine(&self, board: &Board) -> Result<Examination, SolveError> {
         let decided = |answer| match answer {
             Err(SolveError::Undecided(_)) => Ok(None),
             answer => answer.map(Some),
@@ -113,7 +125,10 @@ impl Solver {
         self.ask(board, |run| {
             // Under cover alone, the verdict's own search would mostly ask the same.
             let early = Run {
-                budget: run.budget.with_fuel(PROOF_FUEL),
+                budget: run
+                    .budget
+                    .for_a_side_question(SIDE_QUESTION)
+                    .with_fuel(PROOF_FUEL),
                 ..run.under(run.rules)
             };
             let has_gap = if run.rules.call_for_detours() {
@@ -130,7 +145,10 @@ impl Solver {
                 || decided(run.connects_without_cover(Some(&verdict))),
                 |known| Ok(Some(known)),
             )?;
-            Ok((verdict, has_gap))
+            Ok(Examination {
+                uniqueness: verdict,
+                connects_without_cover: has_gap,
+            })
         })
     }
 }

@@ -114,6 +114,27 @@ fn commands_recorded_from_the_first_release_print_the_same() {
 }
 
 #[test]
+#[cfg(all(feature = "pdf", feature = "png", feature = "screenshots"))]
+fn commands_recorded_from_the_second_release_print_the_same() {
+    assert!(run_commands("tests/stored/v2-commands.md", &files_in("puzzles")) > 25);
+}
+
+#[test]
+fn a_stored_suite_still_marks_a_program() {
+    let (suite, folder) = (project_file("tests/stored/v1-suite"), Folder::new());
+    let grade = |flags| {
+        folder.run(&format!(
+            "grade '{}' --against '{FLOWSAT} {{}} {flags}'",
+            suite.display()
+        ))
+    };
+    grade("--covers_board --no_zigzag -f grid")
+        .ends(0)
+        .says("3 passed");
+    assert!(!grade("--version").out.contains("passed"));
+}
+
+#[test]
 fn links_between_documents_lead_somewhere() {
     for document in all_files() {
         let text = if document.ends_with(".md") {

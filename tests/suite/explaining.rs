@@ -295,4 +295,12 @@ fn a_hint_with_a_reason_goes_on_from_what_is_played() {
         "only-way"
     );
     folder.run("hint example.txt --why --one_color A").ends(2);
+    folder
+        .run("hint example.txt --covers_board --why -f grid")
+        .ends(0)
+        .says("(A)");
+    folder
+        .pipe("A.B\n...\nB.A", "hint - --why")
+        .ends(1)
+        .says("would have to cross");
 }

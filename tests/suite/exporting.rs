@@ -233,9 +233,15 @@ fn a_bad_model_gets_an_explanation_and_no_drawing() {
 
 /// These files are never made again: they stand for what users have stored.
 #[test]
-fn stored_exports_of_version_1_still_decode() {
-    for name in ["binary.cnf", "one-hot-tight.cnf", "paths.dlx", "tiles.dlx"] {
-        let path = project_file(&format!("tests/stored/v1-{name}"))
+fn stored_exports_still_decode() {
+    for name in [
+        "v1-binary.cnf",
+        "v1-one-hot-tight.cnf",
+        "v1-paths.dlx",
+        "v1-tiles.dlx",
+        "v2-guided.cnf",
+    ] {
+        let path = project_file(&format!("tests/stored/{name}"))
             .display()
             .to_string();
         let ran = Folder::new()

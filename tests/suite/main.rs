@@ -7,6 +7,7 @@ mod fuzzing;
 mod library;
 mod reading;
 mod released;
+mod released_2;
 
 #[cfg(all(feature = "cli", unix))]
 mod assignments;

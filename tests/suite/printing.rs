@@ -73,7 +73,12 @@ fn a_book_tells_of_no_solution_and_numbers_labels_that_it_cannot_print() {
         .pipe("赤.青\n...\n青.赤", "convert - --to pdf -o book.pdf")
         .ends(1)
         .says("no solution");
+    folder
+        .run("convert example.txt --to pdf -o loose.pdf")
+        .ends(0)
+        .says("several solutions");
     if is_installed("pdftotext") {
+        assert!(pages(&folder, "loose.pdf")[0].contains("1 · several solutions"));
         let book = pages(&folder, "book.pdf");
         assert!(
             book[0].matches('2').count() == 2

@@ -130,3 +130,19 @@ fn the_puzzle_and_the_edits_go_their_own_ways_and_a_failure_loses_nothing() {
         .says("no repair turned up");
     assert_eq!(folder.read("kept.txt"), "mine");
 }
+
+#[test]
+fn a_large_board_with_no_empty_cell_keeps_the_time_limit() {
+    let pairs = (0..160 * 80)
+        .map(|pair| format!("{0} {0}", pair + 1))
+        .collect_vec();
+    let board = pairs
+        .chunks(80)
+        .map(|row| row.join(" "))
+        .join("\n")
+        .replacen("1 1 2 2 ", "1 2 1 2 ", 1);
+    let status = Folder::new()
+        .pipe(&format!("160 160\n{board}"), "repair - --timeout 2")
+        .status;
+    assert!([0, 3].contains(&status));
+}

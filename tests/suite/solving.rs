@@ -336,7 +336,7 @@ fn pairs_twisted_round_a_clump_are_refuted_without_search() {
     let run = folder.run("twisted.txt --stats --jobs 1").ends(1);
     assert!(run.out.ends_with("No Solutions\n"));
     assert!(
-        run.err.contains("by twisted pairs") && run.err.contains("nodes 0"),
+        run.err.contains("by twisted pairs") && !run.err.contains("nodes"),
         "{}",
         run.err
     );

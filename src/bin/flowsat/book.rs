@@ -45,11 +45,21 @@ fn per_page(text: &str) -> Result<NonZeroU8, &'static str> {
 }
 
 /// Makes this the puzzle's entry in the book.
-pub(crate) fn enter(page: &Page, board: Board, solved: Option<(Solution, Difficulty)>) {
+pub(crate) fn enter(
+    page: &Page,
+    board: Board,
+    solved: Option<(Solution, Difficulty)>,
+    is_ambiguous: bool,
+) {
     let (solution, difficulty) = solved.unzip();
-    let caption = difficulty
+    let grade = difficulty
         .map(|difficulty| difficulty.to_string())
         .unwrap_or_default();
+    let caption = if is_ambiguous {
+        "several solutions".to_owned()
+    } else {
+        grade
+    };
     page.push(Item::Picture(Picture::Undrawn(Box::new((
         board,
         Figure {

@@ -176,6 +176,14 @@ impl Destination {
         if is_wanted {
             return self.commit();
         }
+        if let Self::Staged(Staged {
+            path,
+            replaces_a_file: false,
+            ..
+        }) = &self
+        {
+            note(&format!("flowsat: {} is not written", path.display()));
+        }
         self.abandon();
         Ok(())
     }

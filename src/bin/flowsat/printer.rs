@@ -104,7 +104,13 @@ impl Printer<'_, '_> {
             .theme(theme)
             .ansi(ansi)
             .numbered(self.page.index + 1);
-        let render = || drawing.render_within(format, self.budget);
+        // A grid cannot show marks.
+        let shown_as = if format == Format::Grid && figure.marks.is_some() {
+            Format::Box
+        } else {
+            format
+        };
+        let render = || drawing.render_within(shown_as, self.budget);
         let waited = self.page.push(match format {
             Format::Json if figure.solution.is_none() => return Ok(()),
             Format::Json => Item::Text(render()?),

@@ -107,7 +107,13 @@ fn every_technique_is_used_and_holds_in_every_solution() {
         follow(problem, solutions, &mut met)
     });
     let mut check = |planted: Problem| {
-        for problem in Rules::ALL.iter().map(|&rules| planted.with_rules(rules)) {
+        // Without rules, a larger board has too many solutions to list.
+        let is_small = planted.graph.place_bound() <= 16;
+        for problem in Rules::ALL
+            .iter()
+            .filter(|&&rules| is_small || rules != Rules::NUMBERLINK)
+            .map(|&rules| planted.with_rules(rules))
+        {
             follow(
                 problem,
                 &all_found(|stats, sink| {
@@ -117,7 +123,7 @@ fn every_technique_is_used_and_holds_in_every_solution() {
             );
         }
     };
-    for_planted_boards(172, 100, 4, &mut check);
+    for_planted_boards(172, 60, 6, &mut check);
     // Loops and crossings need room.
     for board in [
         "A...\n....\n....\nA...",

@@ -268,19 +268,6 @@ impl Transcript {
 pub struct Play(pub(crate) Claim);
 
 impl Play {
-    /// Lines of these colours, each from an endpoint. A colour may have one from each end. Nothing is checked until a hint is asked for.
-    pub fn from_lines(lines: impl IntoIterator<Item = (Color, Vec<Cell>)>) -> Self {
-        let pieces = lines
-            .into_iter()
-            .filter(|(_, cells)| cells.len() > 1)
-            .map(|(color, cells)| Piece { color, cells });
-        Self(Claim::Paths {
-            pieces: pieces.collect(),
-            faults: Vec::new(),
-            unseen: Vec::new(),
-        })
-    }
-
     /// Reads the first drawing of `board` in `text`, in any format that a [`Transcript`] takes.
     ///
     /// # Errors

@@ -26,7 +26,7 @@ pub(super) struct Course<'a> {
     edges: EdgeSet,
     /// The strictest rules that this solution obeys.
     obeyed: Rules,
-    knowledge: Knowledge,
+    pub knowledge: Knowledge,
     effort: Effort,
 }
 

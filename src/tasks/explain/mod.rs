@@ -29,6 +29,8 @@ pub struct Explanation {
     pub steps: Vec<Step>,
     /// Where they lead.
     pub conclusion: Conclusion,
+    /// Whether the board is proved to have several solutions. Its rating then says little.
+    pub is_ambiguous: bool,
 }
 
 /// Where an [`Explanation`] ends.
@@ -89,6 +91,7 @@ impl Solver {
                 return Ok(Explanation {
                     steps,
                     conclusion: Conclusion::Unsolvable(obstacle),
+                    is_ambiguous: false,
                 });
             };
             let mut course = Course::new(run, &graph, &solution, Knowledge::NotAsked)?;
@@ -96,6 +99,7 @@ impl Solver {
             Ok(Explanation {
                 steps,
                 conclusion: Conclusion::Solved(solution, course.difficulty()),
+                is_ambiguous: course.knowledge == Knowledge::Several,
             })
         })
     }

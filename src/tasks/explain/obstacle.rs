@@ -127,14 +127,14 @@ impl Names<'_> {
                     ""
                 };
                 let text = format!(
-                    "The ends of {} alternate around one rim, which no path can pass behind, so their paths would have to cross{bridges}.",
+                    "The ends of {} alternate around the rim or one obstacle, so their paths would have to cross{bridges}.",
                     self.colors(&colors)
                 );
                 (Crossing, colors, Vec::new(), text)
             }
             Refutation::Twist { colors, faces } => {
                 let text = format!(
-                    "The ends of {} come in different orders around the rims at {}, so their paths would have to cross, however they wind.",
+                    "Each of {} runs between the same two obstacles, such as the rim or a clump of endpoints, beside {}. They come in different orders around the two, so their paths would have to cross, however they wind.",
                     self.colors(&colors),
                     self.cells(&faces.map(|face| face[0]))
                 );
@@ -145,7 +145,7 @@ impl Names<'_> {
                 let text = match room {
                     0 => format!("No way leads from one end of {who} to the other."),
                     _ => format!(
-                        "{who} must all pass through {}, where there is room for only {room}.",
+                        "{who} must each pass through {}, where there is room for only {room}.",
                         self.cells(&cut)
                     ),
                 };

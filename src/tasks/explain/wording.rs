@@ -77,14 +77,11 @@ impl Names<'_> {
 
     fn region(self, places: &[Place]) -> String {
         match places {
-            [first, .., last] if places.len() > 3 => {
-                format!(
-                    "the {} cells from {} to {}",
-                    places.len(),
-                    self.graph.cell(*first),
-                    self.graph.cell(*last)
-                )
-            }
+            [first, ..] if places.len() > 3 => format!(
+                "the region of {} cells that holds {}",
+                places.len(),
+                self.graph.cell(*first)
+            ),
             _ => self.cells(places),
         }
     }
@@ -157,7 +154,7 @@ impl Names<'_> {
                 format!("{} would have no way left", self.colors(colors))
             }
             Flaw::Bottleneck(_, colors) => format!(
-                "{} would all have to pass through {at}",
+                "{} would each have to pass through {at}",
                 self.colors(colors)
             ),
         }

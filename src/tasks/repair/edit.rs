@@ -6,6 +6,9 @@ use itertools::Itertools;
 
 use crate::puzzle::{Board, BoardBuilder, Cell, Solution, Tile};
 
+/// On a large and crowded board, looking for cells to try would itself outlast a time limit.
+const MOST_LOOKED_AT: usize = 2_000_000;
+
 /// One change to a board. Colours go by their labels.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(
@@ -139,6 +142,7 @@ fn nearest_first<'a>(
     (1..(board.width() + board.height()) as i32)
         .cartesian_product(starts)
         .flat_map(ring)
+        .take(MOST_LOOKED_AT)
         .filter(move |cells| to(board.tile(cells[1])))
 }
 

@@ -71,8 +71,12 @@ impl Solver {
                 .by_one_edit(&solutions)
                 .transpose()
                 .or_else(|| mender.by_several_edits().transpose());
-            repair
-                .unwrap_or_else(|| Err(Undecided::GaveUp("no repair turned up".to_owned()).into()))
+            repair.unwrap_or_else(|| {
+                Err(Undecided::GaveUp(
+                    "no repair turned up; an explanation may show what is in the way".to_owned(),
+                )
+                .into())
+            })
         })
     }
 }

@@ -58,7 +58,7 @@ fn places(board: &Board, line: &[Cell]) -> impl Iterator<Item = (Cell, bool)> {
 }
 
 pub fn play(board: &Board, lines: &[Line]) -> Play {
-    Play::from_lines(
+    Play::from_pieces(
         lines
             .iter()
             .filter_map(|line| Some((color_of(board, line)?, line.clone()))),

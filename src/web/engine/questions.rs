@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use flowsat::{
     Board, Cell, CnfForm, Collection, Conclusion, Drawing, Ending, Explanation, Export, Format,
-    Grade, Hint, Marks, PuzzleFormat, Request, Rules, Solution, SolveError, Solver, Theme, Tiling,
-    Uniqueness,
+    Grade, Hint, Marks, PuzzleFormat, Request, Rules, Solution, SolveError, Solver, Step, Theme,
+    Tiling, Uniqueness,
 };
 use itertools::Itertools;
 use serde::Deserialize;
@@ -188,6 +188,10 @@ fn pencil<'a>(
     json!({"lines": lines.into_iter().map(line).collect_vec(), "ruled_out": marks.ruled_out, "supposed": marks.supposed, "cells": marks.cells})
 }
 
+fn reason(step: &Step, marks: Value) -> Value {
+    json!({"technique": step.technique, "text": step.text, "assumes": step.assumes, "marks": marks})
+}
+
 fn conclusion(board: &Board, explanation: &Explanation) -> Value {
     match &explanation.conclusion {
         Conclusion::Solved(_, difficulty) => {
@@ -203,10 +207,17 @@ fn conclusion(board: &Board, explanation: &Explanation) -> Value {
 /// A step has only the lines that it draws or gives a colour, or the reply would grow as the square of the board.
 fn explanation(board: &Board, explanation: &Explanation) -> Value {
     let mut known = BTreeMap::<[Cell; 2], _>::new();
-    let steps = explanation.steps.iter().zip(explanation.marks(board)).map(|(step, marks)| {
-        let news = marks.lines.iter().filter(|line| known.insert(line.ends, line.color) != Some(line.color));
-        json!({"technique": step.technique, "text": step.text, "assumes": step.assumes, "marks": pencil(board, &marks, news)})
-    });
+    let steps = explanation
+        .steps
+        .iter()
+        .zip(explanation.marks(board))
+        .map(|(step, marks)| {
+            let news = marks
+                .lines
+                .iter()
+                .filter(|line| known.insert(line.ends, line.color) != Some(line.color));
+            reason(step, pencil(board, &marks, news))
+        });
     json!({"steps": steps.collect_vec(), "conclusion": conclusion(board, explanation)})
 }
 
@@ -229,7 +240,7 @@ fn hint(board: &Board, solver: &Solver, lines: &[Line]) -> Result<Value, SolveEr
     Ok(match &hint {
         Hint::Reasoned { played, step, .. } => {
             let marks = step.marks(board, played);
-            let reason = json!({"technique": step.technique, "text": step.text, "assumes": step.assumes, "marks": pencil(board, &marks, &marks.lines)});
+            let reason = reason(step, pencil(board, &marks, &marks.lines));
             json!({"step": reason, "lines": playing::lines_of(board, &marks)})
         }
         Hint::TakeBack(colors) => {

@@ -1,10 +1,10 @@
 // The ways in which a board arrives: files, pastes, links, examples and the generator.
 
-import { isEqual, type Desk } from "./desk";
+import type { Desk } from "./desk";
 import { byId, element, input, onPress, select, sentence, setEnabled, setText } from "./dom";
 import { EXAMPLES, FIRST_BOARD } from "./examples";
 import { isLink, readLink } from "./link";
-import type { Draft, Rules } from "./protocol";
+import type { Draft, Rules, Work } from "./protocol";
 
 const FLOW_FREE: Rules = { covers_board: true, no_zigzag: true };
 const MOST_BYTES = 64 << 20;
@@ -26,7 +26,9 @@ async function bytesOf(file: Blob): Promise<Uint8Array> {
 export class Bringer {
   private readonly dialog = byId("open-dialog", HTMLDialogElement);
   /** A file of several puzzles, and the one that is shown. */
-  private pack: { bytes: Uint8Array; index: number } | undefined;
+  private pack: { bytes: Uint8Array; index: number; count: number } | undefined;
+  /** What was in hand before the last board arrived. */
+  private before: Work | undefined;
 
   constructor(
     private readonly desk: Desk,
@@ -41,7 +43,7 @@ export class Bringer {
       ["previous-puzzle", -1],
       ["next-puzzle", 1],
     ] as const) {
-      onPress(id, () => this.start(() => this.pack && this.read(this.pack.bytes, this.pack.index + step)));
+      onPress(id, () => this.start(() => this.turn(step)));
     }
     for (const [name, text] of Object.entries(EXAMPLES)) {
       const choice = Object.assign(document.createElement("button"), { type: "button", textContent: name });
@@ -52,6 +54,11 @@ export class Bringer {
       this.take(input("file").files?.[0], "");
       input("file").value = "";
     };
+    desk.watchers.push(() => {
+      if (desk.work !== this.before) return;
+      this.showPack(undefined);
+      this.showSource(undefined);
+    });
     this.watchDropsAndPastes();
     addEventListener("hashchange", () => this.start(() => this.fromAddress()));
   }
@@ -113,11 +120,7 @@ export class Bringer {
       given ?? (picture ? FLOW_FREE : { ...rules, covers_board: rules.covers_board || covers_board }),
       picture,
     );
-    this.pack = count > 1 ? { bytes, index } : undefined;
-    element("pack").hidden = !this.pack;
-    setText("pack-title", `Puzzle ${index + 1} of ${count}`);
-    setEnabled("previous-puzzle", index > 0);
-    setEnabled("next-puzzle", index + 1 < count);
+    this.showPack(count > 1 ? { bytes, index, count } : undefined);
     if (notes.length) this.desk.notify(notes.map(sentence).join("\n"));
   }
 
@@ -145,13 +148,30 @@ export class Bringer {
     this.showTab("edit");
   }
 
-  /** The same board again keeps its play. */
   private lay(draft: Draft, rules: Rules, picture?: File) {
-    const { work } = this.desk;
-    this.desk.change({ draft, rules, lines: isEqual(draft, work.draft) ? work.lines : [] });
-    element("pack").hidden = true;
+    const before = this.desk.work;
+    this.desk.redraft(draft, rules);
+    this.before = before === this.desk.work ? undefined : before;
+    this.showPack(undefined);
     this.showSource(picture);
     this.showTab(picture ? "edit" : "play");
+  }
+
+  /** A puzzle that cannot be read does not stand in the way of the next. */
+  private async turn(step: number) {
+    if (!this.pack) return;
+    const pack = { ...this.pack, index: this.pack.index + step };
+    this.showPack(pack);
+    await this.read(pack.bytes, pack.index);
+  }
+
+  private showPack(pack: Bringer["pack"]) {
+    this.pack = pack;
+    element("pack").hidden = !pack;
+    if (!pack) return;
+    setText("pack-title", `Puzzle ${pack.index + 1} of ${pack.count}`);
+    setEnabled("previous-puzzle", pack.index > 0);
+    setEnabled("next-puzzle", pack.index + 1 < pack.count);
   }
 
   private showSource(picture: File | undefined) {

@@ -2,9 +2,9 @@
 
 import { element, messageOf, setText } from "./dom";
 import type { Engine } from "./engine";
-import type { Look, Work } from "./protocol";
+import type { Draft, Look, Work } from "./protocol";
 import { Cancelled, type Searcher } from "./searcher";
-import { load, save } from "./storage";
+import { Shelf, succeeds, type Saved } from "./storage";
 
 const MOST_UNDONE = 200;
 
@@ -27,18 +27,26 @@ export class Desk {
   readonly watchers: ((isAnotherPuzzle: boolean) => void)[] = [];
   redraw = () => {};
   private gesture: object | undefined;
+  private readonly shelf: Shelf;
 
   constructor(
     readonly engine: Engine,
     /** For what the user asks for. The verdict has a searcher of its own. */
     readonly searcher: Searcher,
   ) {
-    const saved = load(
+    this.shelf = new Shelf(
       (work) => engine.call("look", { work }),
       (text) => this.notify(text, "problem"),
     );
+    let saved = undefined as Saved | undefined;
+    element("unsaved").hidden = succeeds(() => (saved = this.shelf.news()));
     [this.work, this.past, this.isFresh] = [saved?.present ?? BLANK, saved?.past ?? [], !saved];
     this.look = engine.call("look", { work: this.work });
+  }
+
+  /** The same board again keeps its play. */
+  redraft(draft: Draft, rules = this.work.rules, gesture?: object) {
+    this.change({ draft, rules, lines: isEqual(draft, this.work.draft) ? this.work.lines : [] }, gesture);
   }
 
   /** Changes that share a `gesture` are undone together. */
@@ -70,7 +78,7 @@ export class Desk {
     const run = async () => action();
     void run()
       .catch((error: unknown) => {
-        if (!(error instanceof Cancelled) || error.byUser) this.notify(messageOf(error), "problem");
+        if (!(error instanceof Cancelled) || error.isNews) this.notify(messageOf(error), "problem");
       })
       .finally(() => this.redraw());
   }
@@ -86,9 +94,13 @@ export class Desk {
   private show(work: Work, gesture?: object) {
     const isAnotherPuzzle = !isEqual([work.draft, work.rules], [this.work.draft, this.work.rules]);
     [this.work, this.look, this.gesture] = [work, this.engine.call("look", { work }), gesture];
-    // Whatever it is working on is no longer the question.
-    this.searcher.cancel();
-    element("unsaved").hidden = save({ past: this.past, present: work });
+    if (isAnotherPuzzle) this.searcher.cancel();
+    element("unsaved").hidden = succeeds(() => {
+      // What another tab has saved is one Undo away, and is not lost.
+      const other = this.shelf.news()?.present;
+      if (other && !isEqual(other, this.past.at(-1))) this.past.push(other);
+      this.shelf.save({ past: this.past, present: work });
+    });
     this.watchers.forEach((watcher) => watcher(isAnotherPuzzle));
     this.redraw();
   }

@@ -5,13 +5,20 @@ import { valueOf } from "./engine";
 import type { Job, Progress, Questions, Reading, Reply, Report, Work } from "./protocol";
 
 export class Cancelled extends Error {
-  constructor(readonly byUser: boolean) {
+  /** Whether the user should hear of it: they asked to cancel, or had been kept waiting for the answer. */
+  constructor(
+    readonly byUser: boolean,
+    readonly isNews: boolean,
+  ) {
     super("Not Decided: cancelled");
   }
 }
 
+const NOTICEABLE_MILLISECONDS = 1000;
+
 export class Searcher {
   private worker: Worker | undefined;
+  private started = 0;
   private abandon: ((why: Error) => void) | undefined;
 
   /** `meter` shows the search while it runs. */
@@ -33,7 +40,7 @@ export class Searcher {
   }
 
   cancel(byUser = false) {
-    this.breakOff(new Cancelled(byUser));
+    this.breakOff(new Cancelled(byUser, byUser || performance.now() - this.started > NOTICEABLE_MILLISECONDS));
   }
 
   private breakOff(why: Error) {
@@ -51,6 +58,7 @@ export class Searcher {
 
   private async run(title: string, request: object, file?: Uint8Array) {
     this.cancel();
+    this.started = performance.now();
     const module = this.worker ? undefined : this.module;
     const worker = (this.worker ??= new Worker("search.js"));
     this.show(title, { text: "", share: -1 });

@@ -2,6 +2,7 @@
 
 import type { Desk } from "./desk";
 import { button, element, messageOf, onPress, sentence, setText } from "./dom";
+import { ratingOf } from "./modes/mode";
 import type { Marks } from "./protocol";
 import { Cancelled, type Searcher } from "./searcher";
 
@@ -55,16 +56,18 @@ export class Verdict {
       {},
     );
     this.marks = "marks" in conclusion ? conclusion.marks : undefined;
-    this.show(
-      tone,
-      title,
-      "text" in conclusion ? conclusion.text : `Rated ${conclusion.rating.toFixed(1)} of 10, ${conclusion.grade}.`,
-    );
+    this.show(tone, title, "text" in conclusion ? conclusion.text + this.reminder() : ratingOf(conclusion));
+  }
+
+  /** A board that is pasted meets whichever rules were on. */
+  private reminder(): string {
+    const { covers_board, no_zigzag } = this.desk.work.rules;
+    return covers_board || no_zigzag ? " For Numberlink, turn off the rules below." : "";
   }
 
   private async repair() {
     const { draft, edits } = await this.desk.searcher.ask("Repairing", this.desk.work, "repair", {});
-    this.desk.change({ draft, lines: [] });
+    this.desk.redraft(draft);
     this.desk.notify(`Repaired: ${edits.join("; ") || "no edit was needed"}. Undo takes it back.`);
   }
 

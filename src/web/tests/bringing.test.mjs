@@ -13,9 +13,15 @@ onEachDevice("text, links and packs are read", async (visit) => {
   await visit.press("Read it");
   await visit.settle();
   assert.equal(await visit.text(), "4 2\n1..1\n2..2\n");
-  await visit.send("drop", { name: "pack.txt", type: "text/plain", bytes: [...Buffer.from("3 1\nA.A\n4 1\nB..B\n")] });
+  await visit.send("drop", {
+    name: "pack.txt",
+    type: "text/plain",
+    bytes: [...Buffer.from("3 1\nA.A\n3 1\nA.B\n4 1\nB..B\n")],
+  });
   await visit.press("Next puzzle");
-  await visit.sees("Puzzle 2 of 2");
+  await visit.sees("only one endpoint");
+  await visit.press("Next puzzle");
+  await visit.sees("Puzzle 3 of 3");
   assert.equal(await visit.text(), "4 1\nB..B\n");
 });
 
@@ -33,6 +39,8 @@ onEachDevice("a picture is picked, dropped or pasted, and stands beside what was
     assert.equal(shape(await visit.text()), shape(board));
   }
   await visit.shot("picture");
+  await visit.press("Undo");
+  assert.ok(await visit.page.locator("#source").isHidden());
 });
 
 onEachDevice("examples open, and puzzles are generated", async (visit) => {

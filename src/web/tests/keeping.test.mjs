@@ -81,3 +81,16 @@ onEachDevice("controls have names, and focus shows", async (visit) => {
   await visit.press("New");
   await check();
 });
+
+onEachDevice("neither long play nor another tab loses a board", async (visit) => {
+  await visit.send("paste", "D..D");
+  await visit.send("paste", "A..A\nB..B");
+  await visit.keys(Array(12).fill("Enter ArrowRight Enter ArrowLeft Enter Enter").join(" "));
+  const other = await visit.page.context().newPage();
+  await other.goto(`${visit.site.address}#v=1&rules=&board=C.C`);
+  await other.getByText("0 of 1 pairs joined").waitFor();
+  await other.close();
+  await visit.drag([1, 0], [1, 3]);
+  const { past, present } = JSON.parse(await visit.page.evaluate(() => localStorage.getItem("flowsat")));
+  assert.deepEqual([...new Set([...past, present].map(({ draft }) => draft.dots[0].label))].sort(), ["A", "C", "D"]);
+});

@@ -123,8 +123,12 @@ impl Convert {
                         None
                     }
                 };
-                let status = Status::answer(solved.is_some());
-                book::enter(page, board, solved);
+                if explanation.is_ambiguous {
+let advice = "several solutions under these rules, as the book says; for Flow Free, add --covers_board --no_zigzag";
+page.push(Item::Note(format!("flowsat: {}: {advice}", puzzles.name(page.index))));
+}
+let status = Status::answer(solved.is_some());
+                book::enter(page, board, solved, explanation.is_ambiguous);
                 Ok(status)
             },
         )

@@ -82,7 +82,7 @@ impl Explain {
                 puzzles.note(printer.page.index, "some steps have no reason under these rules; for Flow Free, add --covers_board --no_zigzag");
             }
             self.tell(&explanation, printer)?;
-            Ok(conclude(&explanation.conclusion, printer))
+            Ok(conclude(&explanation, printer))
         })
     }
 
@@ -143,14 +143,24 @@ impl Explain {
     }
 }
 
-fn conclude(conclusion: &Conclusion, printer: &Printer) -> Status {
+fn conclude(
+    Explanation {
+        conclusion,
+        is_ambiguous,
+        ..
+    }: &Explanation,
+    printer: &Printer,
+) -> Status {
     let (text, verdict) = match conclusion {
         Conclusion::Solved(_, difficulty) => {
             let (rating, grade) = (difficulty.rating(), difficulty.grade());
+            let caveat = if *is_ambiguous {
+                "which says little of a board with several solutions"
+            } else {
+                "from the reasoning and not calibrated on people"
+            };
             (
-                format!(
-                    "Rating: {rating:.1} ({grade}), from the reasoning and not calibrated on people"
-                ),
+                format!("Rating: {rating:.1} ({grade}), {caveat}"),
                 Verdict::Solved { rating, grade },
             )
         }

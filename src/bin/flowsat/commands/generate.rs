@@ -101,7 +101,7 @@ impl Generate {
                                      board, difficulty, ..
                                  }| {
                         let solved = solver.solve(&board)?.map(|solution| (solution, difficulty));
-                        book::enter(page, board, solved);
+                        book::enter(page, board, solved, self.solutions == Multiplicity::Several);
                         Ok(())
                     })
                 });

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use flowsat::Hint as Advice;
-use flowsat::{Closing, Ending, Play, Step};
+use flowsat::{Closing, Conclusion, Ending, Play, Step};
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::args::{Look, Shared};
+use crate::batch::Item;
 use crate::input::Puzzles;
 use crate::input::name_of;
 use crate::printer::Work;
@@ -133,7 +134,19 @@ impl Hint {
                             },
                         )
                     }
-                    _ => return Ok(printer.close(&Closing::new(0, Ending::Complete))),
+                    _ => {
+                        if self.why
+                            && let Conclusion::Unsolvable(obstacle) =
+                                printer.solver.explain(board)?.conclusion
+                        {
+                            printer.page.push(Item::Note(format!(
+                                "flowsat: {}: {}",
+                                puzzles.name(printer.page.index),
+                                obstacle.text
+                            )));
+                        }
+                        return Ok(printer.close(&Closing::new(0, Ending::Complete)));
+                    }
                 };
                 shown
                     .into_iter()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use flowsat::{Board, Cell, Closing, Ending, Engine, Uniqueness};
+use flowsat::{Board, Cell, Closing, Ending, Engine, Examination, Uniqueness};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -61,10 +61,13 @@ impl Unique {
                     solver,
                     ..
                 } = *printer;
-                let (verdict, connects_without_cover) =
-                    with_stats(page, shared, (Engine::default().name(), solver), |solver| {
-                        solver.examine(board)
-                    })?;
+                let Examination {
+                    uniqueness: verdict,
+                    connects_without_cover,
+                    ..
+                } = with_stats(page, shared, (Engine::default().name(), solver), |solver| {
+                    solver.examine(board)
+                })?;
                 let (closing, differences) = match &verdict {
                     Uniqueness::Unsolvable => (Closing::new(0, Ending::Complete), None),
                     Uniqueness::Unique(_) => (Closing::new(1, Ending::Complete), None),

@@ -95,7 +95,7 @@ export class Editing implements Mode {
   private apply(change: Change, gesture?: object): undefined {
     const { desk } = this;
     desk.attempt(() =>
-      desk.change({ draft: desk.engine.call("edit", { draft: desk.work.draft, change }), lines: [] }, gesture),
+      desk.redraft(desk.engine.call("edit", { draft: desk.work.draft, change }), desk.work.rules, gesture),
     );
   }
 

@@ -4,7 +4,7 @@ import type { Desk } from "../desk";
 import { input, onPress, setEnabled, setText } from "../dom";
 import type { Overlay } from "../picture";
 import type { Marks, Questions } from "../protocol";
-import { wordsOf, type Mode } from "./mode";
+import { ratingOf, wordsOf, type Mode } from "./mode";
 
 export class Explaining implements Mode {
   private explanation: Questions["explain"][1] | undefined;
@@ -42,7 +42,7 @@ export class Explaining implements Mode {
     }
     const { conclusion } = explanation;
     if ("text" in conclusion) return this.say("No Solutions", conclusion.text, conclusion.marks);
-    const text = `Rated ${conclusion.rating.toFixed(1)} of 10, ${conclusion.grade}. The rating measures this reasoning, and is not calibrated on people.`;
+    const text = `${ratingOf(conclusion)} The rating measures this reasoning, and is not calibrated on people.`;
     return this.say("Solved", text, {
       lines: this.linesSoFar().map((line) => ({ ...line, is_new: true })),
       ruled_out: [],

@@ -21,3 +21,6 @@ export function wordsOf({ technique, text, assumes }: Step): { title: string; te
   const title = technique.replace("-", " ").replace(/^./, (first) => first.toUpperCase());
   return { title, text: assumes ? `${text}\n${assumes}` : text };
 }
+
+export const ratingOf = ({ rating, grade }: { rating: number; grade: string }) =>
+  `Rated ${rating.toFixed(1)} of 10, ${grade}.`;

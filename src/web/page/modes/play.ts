@@ -14,7 +14,9 @@ export class Playing implements Mode {
     onPress("restart", () => desk.change({ lines: [] }));
     onPress("hint", () =>
       desk.attempt(async () => {
-        this.hint = await desk.searcher.ask("Thinking", desk.work, "hint", {});
+        const { work } = desk;
+        const hint = await desk.searcher.ask("Thinking", work, "hint", {});
+        if (work === desk.work) this.hint = hint;
       }),
     );
     onPress("follow", () => {
