@@ -79,6 +79,32 @@ struct Row {
     /// The edges to the east and to the south that must be used, and those of them that are joined.
     used: [u64; 2],
     joined: [u64; 2],
+    /// The edges to the east and to the south that may be used or not.
+    undecided: [u64; 2],
+}
+
+/// Ends whose mates have changed.
+#[derive(Clone)]
+struct Pending {
+    /// One bit for each row that has any.
+    rows: u128,
+    cells: Vec<u64>,
+}
+
+impl Pending {
+    #[inline(always)]
+    fn add(&mut self, spot: Spot) {
+        self.cells[spot.row()] |= spot.bit();
+        self.rows |= 1 << spot.row();
+    }
+
+    /// A row, and its cells.
+    #[inline(always)]
+    fn take(&mut self) -> Option<(usize, u64)> {
+        let index = (self.rows != 0).then(|| self.rows.trailing_zeros() as usize)?;
+        self.rows &= self.rows - 1;
+        Some((index, std::mem::take(&mut self.cells[index])))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -99,8 +125,8 @@ pub(super) struct Grid {
     saved: u128,
     row_trail: Vec<(usize, Row)>,
     mate_trail: Vec<(Spot, u32)>,
-    /// How much of `mate_trail` has been guarded.
-    guarded: usize,
+    /// The ends that have yet to look one step ahead, and two.
+    pending: [Pending; 2],
     /// Whether two ends of one colour that touch must be joined.
     never_touches_itself: bool,
     /// The number of rows revised.
@@ -147,17 +173,18 @@ impl Grid {
                 ..Row::default()
             };
         }
-        let (mut mates, mut mate_trail): (Vec<_>, _) = (
-            (0..64 * (height as u32 + 2)).collect(),
-            Vec::with_capacity(2 * height * width as usize),
-        );
+        let mut mates: Vec<_> = (0..64 * (height as u32 + 2)).collect();
+        let mut pending = [(); 2].map(|()| Pending {
+            rows: 0,
+            cells: vec![0; height + 2],
+        });
         for (spot, color) in terminals {
             rows[spot.row()]
                 .shapes
                 .iter_mut()
                 .for_each(|shape| *shape ^= spot.bit());
             mates[spot.0 as usize] = COLORED | color;
-            mate_trail.push((spot, COLORED | color));
+            pending[0].add(spot);
         }
         let all = ((1 << height) - 1) << 1;
         Self {
@@ -168,8 +195,8 @@ impl Grid {
             grown: 0,
             saved: all,
             row_trail: Vec::with_capacity(height),
-            mate_trail,
-            guarded: 0,
+            mate_trail: Vec::with_capacity(2 * height * width as usize),
+            pending,
             never_touches_itself,
             work: 0,
         }
@@ -180,10 +207,6 @@ impl Grid {
         shapes
             .map(|(shape, word)| ((word >> spot.column()) as u32 & 1) << shape)
             .sum()
-    }
-
-    fn is_open(&self, spot: Spot) -> bool {
-        self.rows[spot.row()].open & spot.bit() != 0
     }
 
     /// The first cell with a choice left, in the first such row from the top or from the bottom.
@@ -199,7 +222,15 @@ impl Grid {
 
     /// The sides by which a path leaves `spot`, one bit each.
     fn exits(&self, spot: Spot) -> u32 {
-        let (own, above) = (self.rows[spot.row()].used, self.rows[spot.row() - 1].used);
+        self.sides(spot, |row| row.used)
+    }
+
+    #[inline(always)]
+    fn sides(&self, spot: Spot, edges: impl Fn(&Row) -> [u64; 2]) -> u32 {
+        let (own, above) = (
+            edges(&self.rows[spot.row()]),
+            edges(&self.rows[spot.row() - 1]),
+        );
         let sides = [own[0], own[1], own[0] << 1, above[1]]
             .into_iter()
             .enumerate();
@@ -236,7 +267,10 @@ impl Grid {
             .drain(mark.mates..)
             .rev()
             .for_each(|(spot, mate)| self.mates[spot.0 as usize] = mate);
-        (self.dirty, self.grown, self.saved, self.guarded) = (0, 0, 0, mark.mates);
+        (self.dirty, self.grown, self.saved) = (0, 0, 0);
+        self.pending
+            .iter_mut()
+            .for_each(|pending| while pending.take().is_some() {});
     }
 
     #[inline(always)]
@@ -284,8 +318,11 @@ impl Grid {
                     return false;
                 }
             }
-            // No shape now leads into the margin, so a look two steps ahead stays inside it.
-            self.guard_ends();
+            self.guard_ends::<0>(Self::guard);
+            if self.dirty == 0 {
+                // Most ends move on before they need this. No shape now leads into the margin, so it stays inside that.
+                self.guard_ends::<1>(Self::look_ahead);
+            }
             if self.dirty == 0 {
                 return true;
             }
@@ -395,6 +432,7 @@ impl Grid {
         let stirred =
             u128::from(up.differs(row.up) && index > 1) | u128::from(down.differs(row.down)) << 2;
         (row.open, row.up, row.down, row.used) = (open, up, down, used);
+        row.undecided = [(ew | se | ne | e) & east_apart, down.linked & down.apart];
         self.grown |= u128::from(used != row.joined) << index;
         self.dirty =
             (self.dirty & !(1 << index) | stirred << (index - 1)) & !(1 << (self.rows.len() - 1));
@@ -429,6 +467,7 @@ impl Grid {
         // The first spot is in the margin, and takes what would be written to a colour.
         for (end, mate) in [(a, b), (b, a)] {
             let end = if end & COLORED == 0 { end } else { 0 };
+            self.pending[0].add(Spot(end));
             self.mate_trail.push((
                 Spot(end),
                 std::mem::replace(&mut self.mates[end as usize], mate),
@@ -437,50 +476,73 @@ impl Grid {
         (a != other.0) & ((a & b & COLORED == 0) | (a == b))
     }
 
-    fn guard_ends(&mut self) {
-        for index in
-            std::mem::replace(&mut self.guarded, self.mate_trail.len())..self.mate_trail.len()
-        {
-            let end = self.mate_trail[index].0;
-            if self.is_open(end) {
-                self.guard(end);
+    #[inline(always)]
+    fn guard_ends<const STAGE: usize>(&mut self, guard: impl Fn(&mut Self, Spot)) {
+        while let Some((index, ends)) = self.pending[STAGE].take() {
+            let mut ends = ends & self.rows[index].open;
+            if STAGE == 0 {
+                self.pending[1].cells[index] |= ends;
+                self.pending[1].rows |= 1 << index;
+            }
+            while ends != 0 {
+                guard(self, Spot::new(index, ends.trailing_zeros()));
+                ends &= ends - 1;
             }
         }
     }
 
-    /// Rules out every step or two from `end` that would close a loop or meet another colour.
+    /// Whether a path whose end has this `mate` would close a loop or meet another colour at `spot`.
+    #[inline(always)]
+    fn clashes(&self, mate: u32, spot: Spot) -> bool {
+        let theirs = self.mates[spot.0 as usize];
+        (spot.0 == mate) | ((mate & theirs & COLORED != 0) & (mate != theirs))
+    }
+
+    /// Rules out each step from `end` that clashes.
     #[inline(always)]
     fn guard(&mut self, end: Spot) {
-        let mate = self.mates[end.0 as usize];
-        let clashes = |grid: &Self, spot: Spot| {
-            let theirs = grid.mates[spot.0 as usize];
-            (spot.0 == mate) | ((mate & theirs & COLORED != 0) & (mate != theirs))
-        };
-        let (shapes, exits, mut barred) = (self.shapes_at(end), self.exits(end), 0);
+        let (mate, open, mut barred) = (
+            self.mates[end.0 as usize],
+            self.sides(end, |row| row.undecided),
+            0,
+        );
         for (side, through) in THROUGH.iter().enumerate() {
             let (next, going) = (
                 end.next(side),
                 through.iter().map(|shape| 1 << shape).sum::<u32>(),
             );
-            let is_open = (shapes & going != 0) & (exits >> side & 1 == 0);
-            let theirs = self.mates[next.0 as usize];
-            barred |= going * u32::from(is_open & clashes(self, next));
-            barred |= !going * u32::from(is_open & self.never_touches_itself & (theirs == mate));
-            if is_open && theirs == next.0 {
-                let back = (side + 2) % 4;
+            let is_open = open >> side & 1 == 1;
+            barred |= going * u32::from(is_open & self.clashes(mate, next));
+            barred |= !going
+                * u32::from(
+                    is_open & self.never_touches_itself & (self.mates[next.0 as usize] == mate),
+                );
+        }
+        if barred != 0 {
+            self.forbid(end, barred);
+        }
+    }
+
+    /// The same, for each second step through a cell that has no edge yet.
+    #[inline(always)]
+    fn look_ahead(&mut self, end: Spot) {
+        let (mate, open) = (
+            self.mates[end.0 as usize],
+            self.sides(end, |row| row.undecided),
+        );
+        for side in 0..4 {
+            let (next, back) = (end.next(side), (side + 2) % 4);
+            if (open >> side & 1 == 1) & (self.mates[next.0 as usize] == next.0) {
                 let onward = (0..4).filter(|&onward| onward != back);
                 let barred: u32 = onward
                     .map(|onward| {
-                        u32::from(clashes(self, next.next(onward))) << THROUGH[onward][back]
+                        u32::from(self.clashes(mate, next.next(onward))) << THROUGH[onward][back]
                     })
                     .sum();
                 if barred != 0 && barred & self.shapes_at(next) != 0 {
                     self.forbid(next, barred);
                 }
             }
-        }
-        if barred & shapes != 0 {
-            self.forbid(end, barred);
         }
     }
 }
