@@ -10,7 +10,7 @@ mod random;
 mod scan;
 mod trace;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use crate::puzzle::{Axis, Board, Cell, Color, Side, Tile, Tiling};
 
@@ -78,10 +78,12 @@ impl Graph {
     pub fn new(board: &Board) -> Self {
         let tiling = board.tiling();
         let place = |cell| Place(board.index(cell) as u32);
-        let role = |tile: &Tile| match *tile {
-            Tile::Hole => Role::Void,
-            Tile::Endpoint(color) => Role::Terminal(color),
-            Tile::Empty | Tile::Bridge => Role::Open,
+        let role = |&tile: &Tile| {
+            if tile == Tile::Hole {
+                Role::Void
+            } else {
+                Role::Open
+            }
         };
         let mut graph = Self {
             tiling,
@@ -97,6 +99,11 @@ impl Graph {
                 .map(|color| board.endpoints(color).map(place))
                 .collect(),
         };
+        for color in graph.colors() {
+            for end in graph.terminals(color) {
+                graph.roles[end.index()] = Role::Terminal(color);
+            }
+        }
         for row in 0..board.height() {
             graph
                 .cells
@@ -130,25 +137,17 @@ impl Graph {
             let offsets = std::array::from_fn(|side| self.tiling.offset(column, Side(side as u8)));
             offsets.map(|(down, right)| down * self.width as i32 + right)
         });
-        let links = |(index, (cell, exits)): (usize, (&Cell, &u8))| -> [Place; SIDES] {
-            let across = |side: usize| {
-                Place((index as u32).wrapping_add_signed(strides[cell.column as usize % 2][side]))
-            };
-            std::array::from_fn(|side| {
-                if exits >> side & 1 == 1 {
-                    across(side)
-                } else {
-                    Place::NONE
-                }
-            })
-        };
-        self.cells
-            .iter()
-            .zip(&board.exits)
-            .enumerate()
-            .map(links)
-            .collect_vec()
-            .into_flattened()
+        let mut links = vec![[Place::NONE; SIDES]; self.cells.len()];
+        for (index, links, cell, &exits) in izip!(0u32.., &mut links, &self.cells, &board.exits) {
+            let strides = &strides[cell.column as usize % 2];
+            *links = strides.map(|stride| Place(index.wrapping_add_signed(stride)));
+            let mut closed = !exits & ((1 << SIDES) - 1);
+            while closed != 0 {
+                links[closed.trailing_zeros() as usize] = Place::NONE;
+                closed &= closed - 1;
+            }
+        }
+        links.into_flattened()
     }
 
     /// Moves the vertical links of `bridge` to a new place.
@@ -242,8 +241,8 @@ impl Graph {
         let closed = || {
             self.links
                 .iter()
-                .filter(|&&next| next == Place::NONE)
-                .count()
+                .map(|&next| u32::from(next == Place::NONE))
+                .sum::<u32>() as usize
         };
         self.tiling == Tiling::Square
             && !self.has_warps

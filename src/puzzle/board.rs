@@ -203,6 +203,7 @@ impl Board {
     }
 
     /// The open side of `from` that leads to `to`.
+    #[inline(always)]
     pub(crate) fn side_towards(&self, from: Cell, to: Cell) -> Option<Side> {
         let change = (
             to.row.wrapping_sub(from.row) as i32,
@@ -210,11 +211,15 @@ impl Board {
         );
         match self.tiling.side_at(from.column, change) {
             Some(side) => (self.is_open(from, side) && self.contains(to)).then_some(side),
-            None => self
-                .tiling
-                .sides()
-                .find(|&side| self.step(from, side) == Some(to)),
+            None => self.warp_towards(from, to),
         }
+    }
+
+    #[cold]
+    fn warp_towards(&self, from: Cell, to: Cell) -> Option<Side> {
+        self.tiling
+            .sides()
+            .find(|&side| self.step(from, side) == Some(to))
     }
 
     /// Whether the tile in `cell` lets a path cross `side`.

@@ -209,6 +209,9 @@ impl PartialBoard {
             return Err(BuildError::Occupied(cell));
         }
         self.0.tiles[index] = tile;
+        if matches!(tile, Tile::Endpoint(_)) {
+            return Ok(());
+        }
         for side in self.0.tiling.sides() {
             if !self.0.admits(cell, side) {
                 self.close(cell, side);

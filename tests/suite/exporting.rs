@@ -234,7 +234,7 @@ fn a_bad_model_gets_an_explanation_and_no_drawing() {
 /// These files are never made again: they stand for what users have stored.
 #[test]
 fn stored_exports_still_decode() {
-        let first = read("tests/stored/v1-solution.txt");
+    let first = read("tests/stored/v1-solution.txt");
     for (name, solution) in [
         ("v1-binary.cnf", first.as_str()),
         ("v1-one-hot-tight.cnf", &first),

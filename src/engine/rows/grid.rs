@@ -31,6 +31,26 @@ const THROUGH: [[usize; 4]; 4] = [
 /// Marks a mate that is a colour rather than a cell.
 const COLORED: u32 = 1 << 31;
 
+/// A row's bit in a set of rows. A table, since shifting 128 bits takes several steps.
+#[inline(always)]
+fn row_bit(index: usize) -> u128 {
+    static BITS: [u128; 128] = {
+        let (mut bits, mut index) = ([0; 128], 0);
+        while index < 128 {
+            bits[index] = 1 << index;
+            index += 1;
+        }
+        bits
+    };
+    BITS[index % 128]
+}
+
+/// All bits, or none.
+#[inline(always)]
+fn all_if(condition: bool) -> u128 {
+    u128::from(condition).wrapping_neg()
+}
+
 /// A row times 64, plus a column. Both count from the margin.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Spot(u32);
@@ -95,7 +115,7 @@ impl Pending {
     #[inline(always)]
     fn add(&mut self, spot: Spot) {
         self.cells[spot.row()] |= spot.bit();
-        self.rows |= 1 << spot.row();
+        self.rows |= row_bit(spot.row());
     }
 
     /// A row, and its cells.
@@ -118,6 +138,8 @@ pub(super) struct Grid {
     rows: Vec<Row>,
     /// The bits of a row that are cells.
     cells: u64,
+    /// One bit for each row that is no margin.
+    inner_rows: u128,
     mates: Vec<u32>,
     /// One bit for each row: to be revised, with edges to join, and on the trail since the last mark.
     dirty: u128,
@@ -190,6 +212,7 @@ impl Grid {
         Self {
             rows,
             cells,
+            inner_rows: all,
             mates,
             dirty: all,
             grown: 0,
@@ -275,8 +298,8 @@ impl Grid {
 
     #[inline(always)]
     fn save(&mut self, index: usize) {
-        if self.saved >> index & 1 == 0 {
-            self.saved |= 1 << index;
+        if self.saved & row_bit(index) == 0 {
+            self.saved |= row_bit(index);
             self.row_trail.push((index, self.rows[index]));
         }
     }
@@ -285,7 +308,7 @@ impl Grid {
     #[inline(always)]
     pub fn forbid(&mut self, spot: Spot, shapes: u32) {
         self.save(spot.row());
-        self.dirty |= 1 << spot.row();
+        self.dirty |= row_bit(spot.row());
         for (shape, word) in self.rows[spot.row()].shapes.iter_mut().enumerate() {
             *word &= !(u64::from(shapes >> shape & 1) << spot.column());
         }
@@ -297,10 +320,8 @@ impl Grid {
             // Down the board and up again, so that a diagonal is followed to its end in one pass.
             let (mut index, mut is_downward) = (0, true);
             while self.dirty != 0 {
-                let (below, above) = (
-                    self.dirty >> index << index,
-                    self.dirty & ((1 << index) - 1),
-                );
+                let above = self.dirty & (row_bit(index) - 1);
+                let below = self.dirty ^ above;
                 is_downward = above == 0 || (is_downward && below != 0);
                 index = if is_downward {
                     below.trailing_zeros()
@@ -429,13 +450,12 @@ impl Grid {
             ..face([se, sw], s, level | ne | nw | n)
         };
         let used = [cells & !east_apart, cells & !down.apart];
-        let stirred =
-            u128::from(up.differs(row.up) && index > 1) | u128::from(down.differs(row.down)) << 2;
+        let stirred = all_if(up.differs(row.up)) & row_bit(index - 1)
+            | all_if(down.differs(row.down)) & row_bit(index + 1);
         (row.open, row.up, row.down, row.used) = (open, up, down, used);
         row.undecided = [(ew | se | ne | e) & east_apart, down.linked & down.apart];
-        self.grown |= u128::from(used != row.joined) << index;
-        self.dirty =
-            (self.dirty & !(1 << index) | stirred << (index - 1)) & !(1 << (self.rows.len() - 1));
+        self.grown |= all_if(used != row.joined) & row_bit(index);
+        self.dirty = (self.dirty ^ row_bit(index) | stirred) & self.inner_rows;
         true
     }
 
@@ -482,7 +502,7 @@ impl Grid {
             let mut ends = ends & self.rows[index].open;
             if STAGE == 0 {
                 self.pending[1].cells[index] |= ends;
-                self.pending[1].rows |= 1 << index;
+                self.pending[1].rows |= row_bit(index);
             }
             while ends != 0 {
                 guard(self, Spot::new(index, ends.trailing_zeros()));

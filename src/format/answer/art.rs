@@ -134,20 +134,15 @@ fn write_plain(
     let center = |cell: Cell| (4 * cell.row as usize + 2) * stride + 4 * cell.column as usize + 2;
     for (color, path) in drawing.paths() {
         let pen = pens.path(color) as u8;
-        for (step, pair) in path.windows(2).enumerate() {
+        let mut last = None;
+        for (step, &cell) in path.iter().enumerate() {
             budget.check_at(step + 1)?;
-            let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
-            let is_step = first
-                .row
-                .abs_diff(second.row)
-                .saturating_add(first.column.abs_diff(second.column))
-                == 1;
-            if is_step && board.contains(second) {
-                let (start, gap) = (
-                    center(first),
-                    if first.row == second.row { 1 } else { stride },
-                );
-                (0..=4).for_each(|point| text[start + point * gap] = pen);
+            let here = board.contains(cell).then(|| center(cell));
+            if let Some((one, other)) = std::mem::replace(&mut last, here).zip(here) {
+                let (start, span) = (one.min(other), one.abs_diff(other));
+                if span == 4 || span == 4 * stride {
+                    (0..5).for_each(|point| text[start + point * span / 4] = pen);
+                }
             }
         }
     }

@@ -123,6 +123,16 @@ impl Dialect {
 
     fn append(self, line: Line, symbols: &mut Vec<Symbol>) -> Result<(), ReadError> {
         if self == Self::Characters {
+            // Most rows are so, and go several cells at a time.
+            if line.text.len() as u64 <= MAX_CELLS
+                && line
+                    .text
+                    .bytes()
+                    .fold(true, |all, byte| all & byte.is_ascii_graphic())
+            {
+                symbols.extend(line.text.bytes().map(|byte| Symbol::Character(byte.into())));
+                return Ok(());
+            }
             let characters = line.text.chars().filter(|c| !c.is_whitespace());
             symbols.extend(
                 characters

@@ -28,7 +28,7 @@ struct Work {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "op", rename_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 enum Request {
     /// These four need no search.
     Look {

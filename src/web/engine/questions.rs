@@ -110,7 +110,14 @@ impl Question {
             },
             Self::Conclusion => conclusion(&board()?, &solver.explain(&board()?)?),
             Self::Explain => explanation(&board()?, &solver.explain(&board()?)?),
-            Self::Solve => return Ok(written(solver.solve(&board()?)?)),
+            Self::Solve => {
+                let board = board()?;
+                return Ok(written(
+                    solver
+                        .solve(&board)?
+                        .map(|solution| numbered(&board, &solution)),
+                ));
+            }
             Self::Solutions { most } => solutions(&board()?, solver, most)?,
             Self::Count => json!(solver.count(&board()?)?),
             Self::Hint => hint(&board()?, solver, &work.lines)?,
@@ -160,10 +167,19 @@ fn request(side: u32, terrain: Terrain, grade: Option<WantedGrade>) -> Request {
     request
 }
 
+/// Each path as the numbers of its cells, row by row. Pairs of numbers would take longer to send than to find.
+fn numbered(board: &Board, solution: &Solution) -> Vec<Vec<u32>> {
+    let number = |cell: &Cell| cell.row * board.width() + cell.column;
+    solution
+        .paths()
+        .map(|(_, path)| path.iter().map(number).collect())
+        .collect()
+}
+
 fn solutions(board: &Board, solver: &Solver, most: usize) -> Result<Value, Trouble> {
     let mut found = Vec::new();
     let closing = solver.answer(board, flowsat::Question::AllSolutions, |solution| {
-        found.push(solution);
+        found.push(numbered(board, &solution));
         if found.len() < most {
             ControlFlow::Continue(())
         } else {

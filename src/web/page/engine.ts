@@ -8,6 +8,8 @@ interface Exports {
   flowsat_reply(): number;
 }
 
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+
 /** A limit was reached, which proves nothing. */
 export class Undecided extends Error {
   constructor(reason: string) {
@@ -35,11 +37,11 @@ export class Engine {
   }
 
   call<Op extends keyof Calls>(op: Op, fields: Calls[Op][0]): Calls[Op][1] {
-    return valueOf(this.reply({ op, ...fields })) as Calls[Op][1];
+    return valueOf(this.reply({ [op]: fields })) as Calls[Op][1];
   }
 
   reply(request: object, file: Uint8Array = new Uint8Array()): Reply {
-    const line = new TextEncoder().encode(JSON.stringify(request) + "\n");
+    const line = encoder.encode(JSON.stringify(request) + "\n");
     const buffer = this.bytes(this.exports.flowsat_buffer(line.length + file.length), line.length + file.length);
     buffer.set(line);
     buffer.set(file, line.length);
@@ -53,6 +55,6 @@ export class Engine {
   }
 
   private text(address: number, length: number): string {
-    return new TextDecoder().decode(this.bytes(address, length));
+    return decoder.decode(this.bytes(address, length));
   }
 }

@@ -3,6 +3,8 @@
 export type Cell = readonly [row: number, column: number];
 export type Edge = readonly [Cell, Cell];
 export type Line = readonly Cell[];
+/** Each path as the numbers of its cells, row by row. */
+export type Solution = number[][];
 export type Tiling = "square" | "hex";
 export type Warp = { row: number } | { column: number };
 
@@ -96,8 +98,8 @@ export interface Questions {
   conclusion: [object, Conclusion];
   /** A step's marks have only the lines that it draws or gives a colour. */
   explain: [object, { steps: Step[]; conclusion: Conclusion }];
-  solve: [object, Line[] | null];
-  solutions: [{ most: number }, { found: Line[][]; is_all: boolean; limit: string | null }];
+  solve: [object, Solution | null];
+  solutions: [{ most: number }, { found: Solution[]; is_all: boolean; limit: string | null }];
   count: [object, string];
   hint: [object, Hint];
   repair: [object, { draft: Draft; edits: string[] }];

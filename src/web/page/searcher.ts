@@ -31,12 +31,12 @@ export class Searcher {
   }
 
   async ask<Kind extends keyof Questions>(title: string, work: Work, kind: Kind, fields: Questions[Kind][0]) {
-    const request = { op: "ask", work, question: { kind, ...fields }, seconds: this.seconds() };
+    const request = { ask: { work, question: { kind, ...fields }, seconds: this.seconds() } };
     return (await this.run(title, request)) as Questions[Kind][1];
   }
 
   async read(file: Uint8Array, index: number) {
-    return (await this.run("Reading", { op: "read", index }, file)) as Reading;
+    return (await this.run("Reading", { read: { index } }, file)) as Reading;
   }
 
   cancel(byUser = false) {

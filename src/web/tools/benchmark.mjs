@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { HARD_TO_COUNT, launch } from "./browser.mjs";
 import { ROOT, serve } from "./site.mjs";
 
-const ROUNDS = 9;
+const ROUNDS = 31;
 const COPIES = 20;
 const median = (values) => values.toSorted((one, other) => one - other)[values.length >> 1];
 const file = process.argv[2]
@@ -44,11 +44,11 @@ await page.evaluate(async (boards) => {
       jobs.forEach((job) => worker.postMessage({ module, ...job }));
     });
   const readings = await all(
-    boards.map((text) => ({ request: { op: "read", index: 0 }, file: new TextEncoder().encode(text) })),
+    boards.map((text) => ({ request: { read: { index: 0 } }, file: new TextEncoder().encode(text) })),
   );
   const rules = { covers_board: true, no_zigzag: true };
   const jobs = readings.map(({ draft }) => ({
-    request: { op: "ask", work: { draft, rules, lines: [] }, question: { kind: "solve" }, seconds: 60 },
+    request: { ask: { work: { draft, rules, lines: [] }, question: { kind: "solve" }, seconds: 60 } },
   }));
   window.solveAll = async () => {
     const replies = await all(jobs);

@@ -4,11 +4,11 @@ import { isEqual, type Desk } from "../desk";
 import { onPress, setEnabled, setText } from "../dom";
 import { Undecided } from "../engine";
 import type { Overlay } from "../picture";
-import type { Line } from "../protocol";
+import type { Cell, Solution } from "../protocol";
 import type { Mode } from "./mode";
 
 export class Solving implements Mode {
-  private found: Line[][] = [];
+  private found: Solution[] = [];
   private isAll = false;
   private index = 0;
   private count: string | undefined;
@@ -42,7 +42,9 @@ export class Solving implements Mode {
     setEnabled("previous-solution", index > 0);
     setEnabled("next-solution", !this.desk.look.gap && (index + 1 < found.length || !isAll));
     setEnabled("count", !this.desk.look.gap);
-    return { lines: found[index] ?? [] };
+    const { width } = this.desk.work.draft;
+    const cellOf = (number: number): Cell => [Math.floor(number / width), number % width];
+    return { lines: (found[index] ?? []).map((path) => path.map(cellOf)) };
   }
 
   private async advance() {
