@@ -15,10 +15,6 @@ pub(crate) const ROWS_IN_A_TURN: u64 = 3;
 pub(crate) const FIRST_ROW_TURNS: usize = 4;
 pub(crate) const FURTHER_ROW_TURNS: usize = 120;
 
-/// Sweeps with a memory share their turns by the inverse square of the work that each seems to have left.
-/// That guess is rough, so none gets less than this part of what the likeliest gets.
-pub(crate) const LEAST_FAVOR: f64 = 1.0 / 30.0;
-
 /// The work that searches for a tight cover get before any other starts. More finds the solution
 /// that a player expects on larger boards; less answers sooner on a board that has none.
 pub(crate) const HEAD_START: u64 = 30_000_000;
@@ -48,17 +44,17 @@ const fn share(delay: u64, turns: u64) -> Share {
 pub(crate) const TIGHT_COVER_SWEEPS: [Share; 4] =
     [share(0, 2), share(20, 1), share(40, 1), share(60, 1)];
 /// Each sweep for a normal solution. The delay is between one and the next.
-pub(crate) const NORMAL_SWEEP: Share = share(40, 2);
+pub(crate) const NORMAL_SWEEP: Share = share(100, 2);
 /// Sweeps are nearly always faster than learning at a tight cover.
 pub(crate) const TIGHT_COVER_LEARNING: Share = share(4000, 2);
 /// Learning refutes the small boards that sweeps thrash on, and is the main exact search for a cover.
-pub(crate) const NORMAL_LEARNING: Share = share(400, 3);
+pub(crate) const NORMAL_LEARNING: Share = share(3000, 3);
 pub(crate) const EXACT_LEARNING: Share = share(100, 6);
 /// A sweep over every solution lists fastest, and seldom finds the first.
 pub(crate) const EXACT_SWEEP: Share = share(0, 2);
 /// Routing and filling are the likeliest to find one solution, and add little to a list.
 pub(crate) const ROUTING_FOR_ONE: Share = share(0, 8);
-pub(crate) const ROUTING_FOR_A_LIST: Share = share(0, 1);
+pub(crate) const ROUTING_FOR_A_LIST: Share = share(3000, 1);
 pub(crate) const FILLING_FOR_ONE: Share = share(0, 12);
 pub(crate) const FILLING_FOR_A_LIST: Share = share(400, 6);
 pub(crate) const WINDOWS: Share = share(20, 2);
@@ -105,6 +101,20 @@ pub(crate) const MOST_LISTED_TO_COUNT: u32 = 20_000;
 /// The checks of its budget that the generator gives one proof of uniqueness. More keeps harder
 /// puzzles, and spends longer on those that it then drops.
 pub(crate) const PROOF_FUEL: u64 = 4000;
+
+/// Sweeps with a memory share their turns by the inverse of the work that each seems to have left, times its handicap.
+pub(crate) mod favor {
+    /// That guess is rough, so none gets less than this part of what the likeliest gets.
+    pub const LEAST: f64 = 1.0 / 40.0;
+    /// The handicap is e to this power, times how much later the sweep meets the colours. More trusts the layout over the progress.
+    pub const STEEPNESS: f64 = 80.0;
+    pub const MOST_HANDICAP: f64 = 1e6;
+    /// In that lateness: the weight of a colour's second end, that of the logarithm of a line's length over the number
+    /// of lines, and the cost of going by diagonals.
+    pub const SECOND_END: f64 = 0.5;
+    pub const BREADTH: f64 = 0.2;
+    pub const DIAGONAL: f64 = 0.05;
+}
 
 /// For the search that learns.
 pub(crate) mod learning {

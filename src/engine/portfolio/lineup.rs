@@ -2,8 +2,10 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+
 use super::stage::{Completeness, Stage};
-use crate::engine::control::tunables::{self, Share};
+use crate::engine::control::tunables::{self, Share, favor};
 use crate::engine::control::{Goal, Halt, Query, Resumable};
 use crate::engine::learn::Learner;
 use crate::engine::local::{Filler, Router, WindowSearch};
@@ -30,6 +32,8 @@ pub(super) struct Strategy<'a> {
     pub method: Method,
     pub stage: Stage<'a>,
     pub share: Share,
+    /// How many times the work of the likeliest search of its kind it is expected to need.
+    pub handicap: f64,
 }
 
 /// The graph as each scan sees it, made when a search first needs it.
@@ -68,6 +72,39 @@ pub(super) fn everything<'a>(query: &Query<'a>, stages: &[Stage<'a>]) -> Vec<Str
     all
 }
 
+/// How late an upward sweep of this view meets the colours. One that meets them early has few ways to begin.
+fn lateness(graph: &Graph, order: Order, view: Scan) -> f64 {
+    if graph.tiling() == Tiling::Hex {
+        return 0.0;
+    }
+    let (width, height) = (f64::from(graph.width()), f64::from(graph.height()));
+    let (width, height) = if view.by_columns {
+        (height, width)
+    } else {
+        (width, height)
+    };
+    let is_diagonal = matches!(order, Order::Diagonals(_));
+    let share_before = |end| {
+        let (row, column) = graph.line_and_offset(end, view);
+        let rise = height - f64::from(row);
+        if is_diagonal {
+            (rise + f64::from(column)) / (width + height)
+        } else {
+            (rise - 0.5) / height
+        }
+    };
+    let of_color = |color| {
+        let [one, other] = graph.terminals(color).map(share_before);
+        one.min(other) + favor::SECOND_END * one.max(other)
+    };
+    let breadth = if is_diagonal {
+        favor::DIAGONAL
+    } else {
+        favor::BREADTH * (width / height).ln()
+    };
+    graph.colors().map(of_color).sum::<f64>() / graph.colors().len().max(1) as f64 + breadth
+}
+
 impl<'a> Stage<'a> {
     fn is_tight_cover(&self) -> bool {
         self.strictness == Strictness::Tight && self.problem.rules.requires_cover()
@@ -75,13 +112,18 @@ impl<'a> Stage<'a> {
 }
 
 impl<'a> Strategy<'a> {
-    /// One sweep for each order that suits the stage.
-    pub fn sweeps(stage: Stage<'a>) -> Vec<Self> {
-        let strategy = |(method, share)| Self {
+    fn new(method: Method, stage: Stage<'a>, share: Share) -> Self {
+        Self {
             method,
             stage,
             share,
-        };
+            handicap: 1.0,
+        }
+    }
+
+    /// One sweep for each order that suits the stage.
+    pub fn sweeps(stage: Stage<'a>) -> Vec<Self> {
+        let strategy = |(method, share)| Self::new(method, stage, share);
         if stage.is_tight_cover() {
             let [lines, other_lines] = [Scan::ALL[7], Scan::ALL[2]].map(Order::Lines);
             let orders = [
@@ -141,9 +183,19 @@ impl<'a> Strategy<'a> {
             delay: rank * tunables::NORMAL_SWEEP.delay,
             ..tunables::NORMAL_SWEEP
         };
+        let by_promise = sweeps
+            .into_iter()
+            .map(|(order, view)| (lateness(graph, order, view), Method::Thorough(order, view)))
+            .sorted_by(|one, other| one.0.total_cmp(&other.0))
+            .collect_vec();
         (0..)
-            .zip(sweeps)
-            .map(|(rank, (order, view))| strategy((Method::Thorough(order, view), share(rank))))
+            .zip(&by_promise)
+            .map(|(rank, &(lateness, method))| Self {
+                handicap: (favor::STEEPNESS * (lateness - by_promise[0].0))
+                    .exp()
+                    .min(favor::MOST_HANDICAP),
+                ..strategy((method, share(rank)))
+            })
             .collect()
     }
 
@@ -155,19 +207,11 @@ impl<'a> Strategy<'a> {
         } else {
             tunables::EXACT_LEARNING
         };
-        Self {
-            method: Method::Learning,
-            stage,
-            share,
-        }
+        Self::new(Method::Learning, stage, share)
     }
 
     pub fn solver(stage: Stage<'a>) -> Self {
-        Self {
-            method: Method::Solver,
-            stage,
-            share: Share { delay: 0, turns: 1 },
-        }
+        Self::new(Method::Solver, stage, Share { delay: 0, turns: 1 })
     }
 
     pub fn local(query: &Query<'a>) -> impl Iterator<Item = Self> + use<'a> {
@@ -201,11 +245,7 @@ impl<'a> Strategy<'a> {
         methods
             .into_iter()
             .filter_map(move |(applies, method, share)| {
-                applies.then_some(Self {
-                    method,
-                    stage,
-                    share,
-                })
+                applies.then_some(Self::new(method, stage, share))
             })
     }
 

@@ -11,7 +11,7 @@ use super::repeats::Reported;
 use super::stage::Completeness;
 use crate::budget::Undecided;
 use crate::engine::control::tunables::{
-    CONNECTED_SLOWDOWN, HEAD_START, LEAST_FAVOR, SLOW_REFUTATION_DELAY, TURN,
+    CONNECTED_SLOWDOWN, HEAD_START, SLOW_REFUTATION_DELAY, TURN, favor,
 };
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
 use crate::engine::{Arguments, refutes};
@@ -224,7 +224,9 @@ impl<'a> Scheduler<'a> {
 
     /// What a search's turn is multiplied by. Those that can guess how much they have left share their turns by that.
     fn favor(&self, index: usize) -> f64 {
-        let Some(left) = self.running[index].search.work_left() else {
+        let work_left =
+            |started: &Started| Some(started.search.work_left()? * started.strategy.handicap);
+        let Some(left) = work_left(&self.running[index]) else {
             return 1.0;
         };
         let kind = |started: &Started| started.strategy.stage.completeness;
@@ -232,9 +234,9 @@ impl<'a> Scheduler<'a> {
             .running
             .iter()
             .filter(|other| kind(other) == kind(&self.running[index]))
-            .filter_map(|other| other.search.work_left());
+            .filter_map(work_left);
         let least = rivals.clone().fold(f64::MAX, f64::min);
-        let weight = |left: f64| (least / left).powi(2).max(LEAST_FAVOR);
+        let weight = |left: f64| (least / left).max(favor::LEAST);
         weight(left) * rivals.clone().count() as f64 / rivals.map(weight).sum::<f64>()
     }
 

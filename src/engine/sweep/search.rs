@@ -206,7 +206,7 @@ impl Resumable for Sweep<'_> {
         let searched = self.searched.clamp(f64::MIN_POSITIVE, 1.0 - 1e-9);
         self.dead
             .as_ref()
-            .map(|_| (self.state.work as f64 * (1.0 - searched) / searched).clamp(1.0, f64::MAX))
+            .map(|_| (self.state.work as f64 * (1.0 - searched) / searched).clamp(1.0, 1e100))
     }
 
     fn report(&self, stats: &mut Stats) {
