@@ -16,6 +16,7 @@
 //! | read puzzles | [`str::parse`] for one [`Board`], [`Collection`] for a file of them |
 //! | make or change a board in code | [`BoardBuilder`] |
 //! | solve, list, count, prove unique, hint, generate | [`Solver`] |
+//! | ask at once whether a puzzle is unique and can be joined with a gap | [`Solver::examine`] |
 //! | give reasons, rate a puzzle, or mend one | [`Solver::explain`], [`Solver::hint_why`], [`Solver::repair`] |
 //! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |
 //! | hand a board to another solver, and read its answer | [`Solver::export`], [`Solver::decode`] |
@@ -23,7 +24,7 @@
 //! | check paths, a program's output, or a whole solver | [`Board::check`], [`Solver::verify`], [`CrossCheck`] |
 //! | make tests for an assignment, and mark programs on them | [`Profile`], [`Solver::suite`], [`Grader`] |
 //! | show a board or a solution | [`Drawing`] |
-//! | write a puzzle | [`Board::to_text`] |
+//! | write a puzzle, or print many | [`Board::to_text`], `Book` |
 //!
 //! # Features
 //!

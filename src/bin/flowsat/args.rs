@@ -19,6 +19,7 @@ use crate::status::Failure;
 const DEFAULT_MEMORY: u64 = 4 << 30;
 const REFEREE_TIME: Duration = Duration::from_secs(60);
 const MOST_JOBS: usize = 256;
+pub(crate) const FLOW_FREE_ADVICE: &str = "for Flow Free, add --covers_board --no_zigzag";
 
 /// `--timeout` is for each puzzle, so a step that serves them all gets at least this long.
 const SHARED_STEP: Duration = Duration::from_secs(1);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use flowsat::{Closing, Conclusion, Ending, Format, PuzzleFormat, Theme};
 
-use crate::args::{Look, Shared};
+use crate::args::{FLOW_FREE_ADVICE, Look, Shared};
 use crate::batch;
 use crate::batch::cell_count;
 use crate::batch::{Item, Size};
@@ -124,10 +124,12 @@ impl Convert {
                     }
                 };
                 if explanation.is_ambiguous {
-let advice = "several solutions under these rules, as the book says; for Flow Free, add --covers_board --no_zigzag";
-page.push(Item::Note(format!("flowsat: {}: {advice}", puzzles.name(page.index))));
-}
-let status = Status::answer(solved.is_some());
+                    page.push(Item::Note(format!(
+                        "flowsat: {}: several solutions, as the book says; {FLOW_FREE_ADVICE}",
+                        puzzles.name(page.index)
+                    )));
+                }
+                let status = Status::answer(solved.is_some());
                 book::enter(page, board, solved, explanation.is_ambiguous);
                 Ok(status)
             },

@@ -8,7 +8,7 @@ use flowsat::{
 };
 use serde::Serialize;
 
-use crate::args::{Look, Shared};
+use crate::args::{FLOW_FREE_ADVICE, Look, Shared};
 use crate::batch::Item;
 use crate::input::Puzzles;
 use crate::output::json_line;
@@ -77,9 +77,12 @@ impl Explain {
         };
         self.look.present(&work, |printer| {
             let explanation = printer.solver.explain(printer.board)?;
-            let is_guessed = |step: &Step| step.technique == Technique::Search && step.assumes.is_none();
+            let is_guessed =
+                |step: &Step| step.technique == Technique::Search && step.assumes.is_none();
             if shared.rules() != Rules::FLOW_FREE && explanation.steps.iter().any(is_guessed) {
-                puzzles.note(printer.page.index, "some steps have no reason under these rules; for Flow Free, add --covers_board --no_zigzag");
+                let advice =
+                    format!("some steps have no reason under these rules; {FLOW_FREE_ADVICE}");
+                puzzles.note(printer.page.index, &advice);
             }
             self.tell(&explanation, printer)?;
             Ok(conclude(&explanation, printer))
