@@ -33,7 +33,7 @@ Examples:
   flowsat board.txt --all_solutions                    List every solution
   flowsat board.txt -o board.png                       Solve, as a picture
   flowsat shot.png --overlay -o solved.png             Solve a screenshot, and draw on it
-  flowsat explain board.txt --covers_board --no_zigzag Solve by steps, with reasons
+  flowsat explain board.txt --covers_board             Solve by steps, with reasons
   flowsat cross-check --random 200 --against './my {}' Test your own solver
   flowsat suite --profile bridges -o suite             Make tests for a class
   flowsat export board.txt --to dimacs -o board.cnf    Hand a board to a SAT solver

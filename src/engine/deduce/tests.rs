@@ -127,7 +127,7 @@ fn every_technique_is_used_and_holds_in_every_solution() {
     // Loops and crossings need room.
     for board in [
         "A...\n....\n....\nA...",
-        "..A.\nA...\n....\n....",
+        "..A..\n.....\n.....\n..A..",
         "A...B\n.....\n..#..\n.....\nB...A",
         "A....\n..#..\n.#..B\nA...B",
         "A....\n.....\n..B..\n.....\nB...A",
