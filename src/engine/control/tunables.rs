@@ -258,8 +258,8 @@ pub(crate) mod filling {
 
 /// For explanations. These say what a person finds simple, and so they move the ratings too.
 pub(crate) mod deducing {
-    /// What a trial looks at once it has followed its moves.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    /// What a trial looks at once it has followed its moves, the narrowest first.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
     pub enum Scope {
         /// Only the places that the moves touch.
         Near,

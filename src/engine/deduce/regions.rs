@@ -27,21 +27,24 @@ impl Regions {
         let is_free = |place: Place| position.need(place) > 0 && position.color(place).is_none();
         refill(&mut self.region, graph.place_bound(), None);
         refill(&mut self.is_served, graph.place_bound(), false);
-        for start in graph.places().filter(|&place| is_free(place)) {
-            self.found.push(start);
-            while let Some(place) = self.found.pop() {
-                if self.region[place.index()].is_none() {
+        for start in graph.places() {
+            let mut reach = |place: Place, found: &mut Vec<Place>| {
+                if self.region[place.index()].is_none() && is_free(place) {
                     self.region[place.index()] = Some(start);
-                    let near = position
-                        .open_links(place)
-                        .map(|link| link.1)
-                        .chain([position.far_tip(place)]);
-                    self.found.extend(
-                        near.filter(|&next| self.region[next.index()].is_none() && is_free(next)),
-                    );
+                    found.push(place);
+                }
+            };
+            reach(start, &mut self.found);
+            while let Some(place) = self.found.pop() {
+                for (_, next) in position.open_links(place) {
+                    reach(next, &mut self.found);
+                }
+                if position.need(place) == 1 {
+                    reach(position.far_tip(place), &mut self.found);
                 }
             }
         }
+
         for (color, tips) in graph
             .colors()
             .filter_map(|color| Some((color, position.tips(color)?)))

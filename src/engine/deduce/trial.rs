@@ -41,49 +41,53 @@ impl Position<'_> {
             .edges()
             .map(|(edge, _)| edge)
             .filter(|&edge| self.is_open(edge));
-        let mut live = open.cartesian_product([true, false]).collect_vec();
-        let (mut regions, mut all) = (Regions::default(), live.clone());
-        let is_large = live.len() > 2 * MOST_EDGES_SURVEYED;
+        let candidates = open.cartesian_product([true, false]).collect_vec();
+        let is_large = candidates.len() > 2 * MOST_EDGES_SURVEYED;
+        let mut regions = Regions::default();
+        // For each edge, ruled out and drawn, the widest scope in which that is known to come to rest with no flaw.
+        let mut cleared = vec![[None; 2]; self.graph.edge_bound()];
+
         for look in LOOKS
             .into_iter()
             .filter(|look| look.scope == Scope::Near || !is_large)
         {
             let mut best: Option<(usize, Trial)> = None;
-            let candidates = if look.scope == Scope::Near {
-                &mut live
-            } else {
-                &mut all
-            };
-            let mut unfinished = Vec::new();
+
             for (index, &(edge, supposes_on)) in candidates.iter().enumerate() {
                 if look.scope != Scope::Near || index % 256 == 0 {
                     budget.check()?;
                 }
-                let is_at_a_tip = self.ends(edge).iter().any(|&end| self.need(end) == 1);
-                if look.scope == Scope::Layout && !is_at_a_tip {
+                let ends = self.ends(edge);
+                let is_at_a_tip = ends.iter().any(|&end| self.need(end) == 1);
+                // Of two alike, the one that lets a line be drawn.
+                let is_tight = |&end: &Place| self.slack(end) == 1 && self.must_use(end);
+                let draws = !supposes_on || ends.iter().any(is_tight);
+                let rank_with =
+                    |moves| 2 * moves + if draws { 0 } else { 5 } + usize::from(!is_at_a_tip);
+                let beats_best = |moves| best.as_ref().is_none_or(|best| rank_with(moves) < best.0);
+                if look.scope == Scope::Layout && !is_at_a_tip
+                    || cleared[edge.index()][usize::from(supposes_on)] >= Some(look.scope)
+                    || !beats_best(0)
+                {
                     continue;
                 }
                 let start = self.decided();
                 let trial = self.try_out(edge, supposes_on, look, &mut regions);
-                if trial.is_some() || !self.ready.is_empty() {
-                    unfinished.push((edge, supposes_on));
+                // What came to rest will do so again, however far it is followed, and so will each part of it.
+                // The arguments from the layout are not complete enough for that to hold of them.
+                if trial.is_none() && self.ready.is_empty() && look.scope != Scope::Layout {
+                    for part in self.decided_since(start) {
+                        let known = &mut cleared[part.index()][usize::from(self.is_on(part))];
+                        *known = Some(look.scope).max(*known);
+                    }
                 }
+
                 self.undo_to(start);
-                if let Some(trial) = trial.filter(|trial| trial.moves <= look.longest) {
-                    // Of two alike, the one that lets a line be drawn.
-                    let draws = !supposes_on
-                        || self
-                            .ends(edge)
-                            .iter()
-                            .any(|&end| self.slack(end) == 1 && self.must_use(end));
-                    let rank =
-                        2 * trial.moves + if draws { 0 } else { 5 } + usize::from(!is_at_a_tip);
-                    if best.as_ref().is_none_or(|best| rank < best.0) {
-                        best = Some((rank, trial));
-                    }
-                    if rank == 0 {
-                        break;
-                    }
+                if let Some(trial) = trial
+                    && trial.moves <= look.longest
+                    && beats_best(trial.moves)
+                {
+                    best = Some((rank_with(trial.moves), trial));
                 }
             }
             if let Some((_, mut trial)) = best {
@@ -92,9 +96,6 @@ impl Position<'_> {
                 });
                 trial.color = self.color(trial.ends[0]);
                 return Ok(Some(trial));
-            } else if look.scope == Scope::Near {
-                // What came to rest will do so again, however far it is followed.
-                live = unfinished;
             }
         }
         Ok(None)
