@@ -137,7 +137,7 @@ fn each_kind_of_refutation_is_worded() {
             "A..\n...\n.A.",
             "--covers_board",
             "parity",
-            "5 dark and 4 light",
+            "5 shaded and 4 plain",
         ),
         (
             "AB.\nB..\n..A",

@@ -166,12 +166,12 @@ impl Names<'_> {
         };
         let (dark_ends, light_ends) = (ends(dark), ends(light));
         let more = |dark: usize, light: usize, divisor: usize| match dark.cmp(&light) {
-            std::cmp::Ordering::Equal => "as many dark cells as light".to_owned(),
+            std::cmp::Ordering::Equal => "as many shaded cells as plain".to_owned(),
             std::cmp::Ordering::Greater => {
-                format!("{} more dark than light", (dark - light) / divisor)
+                format!("{} more shaded than plain", (dark - light) / divisor)
             }
             std::cmp::Ordering::Less => {
-                format!("{} more light than dark", (light - dark) / divisor)
+                format!("{} more plain than shaded", (light - dark) / divisor)
             }
         };
         let whole = if dark.len() + light.len() < self.graph.places().count() {
@@ -185,8 +185,8 @@ impl Names<'_> {
             ""
         };
         let text = format!(
-            "Shade the cells like a chessboard, {} dark{lanes}: {whole} has {} dark and {} light. Paths change shade at every step, \
-             so with their ends on {} dark and {} light they fill {}, and cannot fill it all.",
+            "Shade the cells like a chessboard, starting with {}{lanes}: {whole} has {} shaded and {} plain. Paths alternate between the two, \
+             so with their ends on {} shaded and {} plain they fill {}, and cannot fill it all.",
             self.graph.cell(dark[0]),
             dark.len(),
             light.len(),

@@ -70,9 +70,12 @@ impl Names<'_> {
     }
 
     fn path(self, color: Option<Color>) -> String {
-        color
-            .map_or("a path", |color| self.board.label(color))
-            .to_owned()
+        match color.map(|color| self.board.label(color)) {
+            None => "a path".to_owned(),
+            // Alone, these would read as words.
+            Some(label @ ("I" | "a")) => format!("colour {label}"),
+            Some(label) => label.to_owned(),
+        }
     }
 
     fn region(self, places: &[Place]) -> String {

@@ -261,7 +261,9 @@ fn hint(board: &Board, solver: &Solver, lines: &[Line]) -> Result<Value, SolveEr
         }
         Hint::TakeBack(colors) => {
             let (marks, kept) = of_colors(colors);
-            json!({"text": hint.line(board), "marks": pencil(board, &marks, []), "lines": kept})
+            let labels = colors.iter().map(|&color| board.label(color)).join(", ");
+            let text = format!("These lines cannot be completed. Take back {labels}.");
+            json!({"text": text, "marks": pencil(board, &marks, []), "lines": kept})
         }
         _ => {
             json!({"text": hint.line(board), "marks": pencil(board, &Marks::default(), []), "lines": null})

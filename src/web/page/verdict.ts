@@ -62,7 +62,7 @@ export class Verdict {
   /** A board that is pasted meets whichever rules were on. */
   private reminder(): string {
     const { covers_board, no_zigzag } = this.desk.work.rules;
-    return covers_board || no_zigzag ? " For Numberlink, turn off the rules below." : "";
+    return covers_board || no_zigzag ? "  The rules can be changed below." : "";
   }
 
   private async repair() {

@@ -48,8 +48,8 @@ onEachDevice("a board is played by dragging, over bridges and through warps", as
 onEachDevice("hints give reasons and lead to the solution", async (visit) => {
   await visit.drag([1, 0], [1, 1]);
   await visit.press("Hint");
-  await visit.sees("take back Color 'A'");
-  await visit.press("Take it back");
+  await visit.sees("Take back A.");
+  await visit.press("Take back");
   await visit.frame();
   for (let step = 0; (await visit.page.locator("#standing").textContent()) !== "Solved!"; step++) {
     assert.ok(step < 30);
@@ -59,6 +59,15 @@ onEachDevice("hints give reasons and lead to the solution", async (visit) => {
     await visit.press("Draw it");
     await visit.frame();
   }
+});
+
+onEachDevice("a second tap on a hint's button does not start again", async (visit) => {
+  await visit.press("Hint");
+  await visit.sees("Draw it");
+  const { x, width } = await visit.page.locator("#follow").boundingBox();
+  await visit.press("Draw it");
+  await visit.sees("Start again");
+  assert.ok((await visit.page.locator("#restart").boundingBox()).x > x + width);
 });
 
 onEachDevice("the whole explanation is stepped through", async (visit) => {
