@@ -144,7 +144,10 @@ export class Bringer {
 
   private blank() {
     const { engine, work } = this.desk;
-        const [side, tiling] = [Number(select("size").value), select("terrain").value === "hexes" ? "hex" : "square"] as const;
+    const [side, tiling] = [
+      Number(select("size").value),
+      select("terrain").value === "hexes" ? "hex" : "square",
+    ] as const;
     const draft = engine.call("edit", { draft: work.draft, change: { tool: "clear" } });
     this.lay(engine.call("edit", { draft, change: { tool: "shape", width: side, height: side, tiling } }), work.rules);
 

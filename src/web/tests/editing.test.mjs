@@ -6,7 +6,7 @@ const EVERYTHING = "4 3\nholes: @\nwalls: 0,1|0,2\nwarps: rows 1\nR..R\n.#..\n..
 
 async function startBlank(visit) {
   await visit.press("New");
-    await visit.page.getByLabel("Size").selectOption("5");
+  await visit.page.getByLabel("Size").selectOption("5");
   await visit.press("Draw my own");
   await visit.sees("Not yet a puzzle");
   assert.equal(await visit.page.getByLabel("Width").inputValue(), "5");

@@ -38,7 +38,7 @@ export class Playing implements Mode {
     const { title, text } = "step" in hint ? wordsOf(hint.step) : { title: "", text: hint.text };
     setText("advice-title", title);
     setText("advice-text", text);
-        element("advice-key").hidden = !("step" in hint);
+    element("advice-key").hidden = !("step" in hint);
     setText("follow", "step" in hint ? "Draw it" : "Take back");
     return "step" in hint ? { marks: hint.step.marks } : { lines: desk.work.lines, marks: hint.marks };
   }
