@@ -29,6 +29,8 @@ mod forms;
 mod grading;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
+#[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]
+mod painting;
 #[cfg(all(feature = "cli", feature = "pdf", feature = "png"))]
 mod printing;
 #[cfg(feature = "cli")]

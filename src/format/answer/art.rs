@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::canvas::Canvas;
 use super::layout::Layout;
-use super::transcript::Lines;
+use super::unread::Lines;
 use super::{Claim, Closing, Drawing, DrawnLines};
 use crate::budget::{Budget, Undecided};
 use crate::puzzle::{Board, Cell, Color, Tile, Tiling};

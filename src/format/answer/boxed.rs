@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::canvas::Canvas;
 use super::layout::{Layout, Point};
-use super::transcript::Lines;
+use super::unread::Lines;
 use super::{Claim, Drawing, DrawnLines, Piece};
 use crate::budget::{Budget, Undecided};
 use crate::puzzle::{Board, Cell, Color, Side, Tile, Tiling};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::transcript::Lines;
+use super::unread::Lines;
 use super::{Claim, Closing, Coloring, Drawing};
 use crate::budget::{Budget, Undecided};
 use crate::format::EMPTY_SYMBOLS;
