@@ -15,7 +15,7 @@
 //! |---|---|
 //! | read puzzles, with their [rules](Board::rules) and [notes](Board::notes) | [`str::parse`] for one [`Board`], [`Collection`] for a file of them |
 //! | make or change a board in code | [`BoardBuilder`] |
-//! | solve, list, count, prove unique, hint, generate | [`Solver`] |
+//! | solve, list, count, prove unique, find the shortest, hint, generate | [`Solver`] |
 //! | ask at once whether a puzzle is unique and can be joined with a cell left out | [`Solver::examine`] |
 //! | give reasons, rate a puzzle, or mend one | [`Solver::explain`], [`Solver::hint_why`], [`Solver::repair`] |
 //! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |

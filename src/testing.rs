@@ -22,6 +22,7 @@ const SETTINGS: &Settings = &Settings {
     matrix: None,
     sat_solver: None,
     helper: None,
+    without: Vec::new(),
 };
 
 pub(crate) fn query(problem: Problem<'_>, goal: Goal) -> Query<'_> {

@@ -1,7 +1,7 @@
 //! The engines. Each streams the solutions of a problem under a budget, through one signature.
 //!
-//! `control` is what all share. `backtrack`, `csp`, `dlx`, `learn`, `sat` and `sweep` are exact searches, and
-//! `frontier` and `brackets` count. `refute` proves without searching, `rows` and `local` search without
+//! `control` is what all share. `backtrack`, `csp`, `dlx`, `frontier`, `learn`, `sat` and `sweep` are exact searches,
+//! and `frontier` and `brackets` count. `refute` proves without searching, `rows` and `local` search without
 //! proving, and `portfolio` decides who runs when.
 
 mod backtrack;
@@ -29,6 +29,7 @@ pub use dlx::serve_as_helper;
 pub(crate) use dlx::{build_matrix, tile_matrix};
 pub(crate) use frontier::count_solutions;
 pub(crate) use learn::Learner;
+pub(crate) use portfolio::list_paths;
 pub(crate) use refute::{Arguments, Refutation, refutes};
 pub(crate) use sat::{prove, prove_outside};
 pub(crate) use sweep::{Order, Sweep};
@@ -39,7 +40,7 @@ pub(crate) use sweep::{Order, Sweep};
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Engine {
-    /// A portfolio of cheap proofs, sweeps, clause learning and routing. The fastest.
+    /// A portfolio of cheap proofs, sweeps, clause learning, the frontier and routing. The fastest.
     #[default]
     Auto,
     /// A reduction to CNF, solved by varisat.

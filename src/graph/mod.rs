@@ -24,7 +24,7 @@ pub(crate) use problem::{Problem, Strictness};
 pub use random::Feature;
 pub(crate) use random::{random_board, random_cell, scatter_terrain};
 pub(crate) use scan::Scan;
-pub(crate) use trace::{EdgeSet, Routes};
+pub(crate) use trace::{EdgeSet, Routes, places_used};
 
 /// A vertex of the graph. Cells come first, row by row; vertical lanes follow them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -203,6 +203,16 @@ impl Graph {
     /// Leaves only `colors`, numbered anew in that order. The other endpoints become obstacles.
     pub fn retain_colors(&mut self, colors: &[Color]) {
         self.set_terminals(colors.iter().map(|&color| self.terminals(color)).collect());
+    }
+
+    /// This graph with only `colors`, numbered anew in that order. The other endpoints become ordinary places.
+    pub fn with_only(&self, colors: &[Color]) -> Self {
+        let mut graph = self.clone();
+        for end in graph.terminals.drain(..).flatten() {
+            graph.roles[end.index()] = Role::Open;
+        }
+        graph.set_terminals(colors.iter().map(|&color| self.terminals(color)).collect());
+        graph
     }
 
     /// Makes these pairs of places the colours. The former endpoints that are not among them become obstacles.

@@ -8,6 +8,10 @@ use crate::puzzle::{Cell, Solution};
 /// What an engine finds: for each colour, its places from the first terminal to the second.
 pub(crate) type Routes = Vec<Vec<Place>>;
 
+pub(crate) fn places_used(routes: &Routes) -> usize {
+    routes.iter().map(Vec::len).sum()
+}
+
 /// The edges in use.
 #[derive(Clone, Debug)]
 pub(crate) struct EdgeSet(Vec<bool>);
@@ -98,6 +102,26 @@ impl Graph {
                 self.neighbors(start).find(|&next| self.cell(next) == to)?,
             ])
         })
+    }
+
+    /// Wherever a route touches itself, leaves out what lies between.
+    pub fn take_shortcuts(&self, routes: &mut Routes) {
+        let mut positions = vec![0; self.place_bound()];
+        for route in routes {
+            route
+                .iter()
+                .enumerate()
+                .for_each(|(position, place)| positions[place.index()] = position);
+            let is_on_route = |next: &Place| route.get(positions[next.index()]) == Some(next);
+            let onward = |&place: &Place| {
+                let furthest = self
+                    .neighbors(place)
+                    .filter(is_on_route)
+                    .max_by_key(|next| positions[next.index()]);
+                furthest.filter(|next| positions[next.index()] > positions[place.index()])
+            };
+            *route = std::iter::successors(route.first().copied(), onward).collect();
+        }
     }
 
     pub fn routes_of(&self, solution: &Solution) -> Routes {

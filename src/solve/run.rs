@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use crate::budget::{Budget, Undecided};
-use crate::engine::Engine;
 use crate::engine::control::{Goal, Halt, Query, Settings, Stats};
+use crate::engine::{Engine, list_paths};
 use crate::graph::{Graph, Problem, Routes};
 use crate::puzzle::{Board, Color, Question, Rules, Solution, check_some_paths};
 
@@ -147,10 +147,15 @@ impl<'a> Run<'a> {
                 board.assert_has(color);
                 let graph = Graph::of_one_color(board, color);
                 let rules = self.rules.covering(false);
-                self.search_routes(Problem::new(&graph, rules), Goal::All, &mut |routes| {
+                let query = self.query(Problem::new(&graph, rules), Goal::All);
+                let sink = &mut |routes| {
                     let path =
                         Solution::single(board, color, graph.solution_of(&routes).path(Color(0)));
                     deliver(check_some_paths(board, rules, &path).first(), path, visit)
+                };
+                Listing::of(match self.engine {
+                    Engine::Auto => list_paths(&query, &mut self.stats, sink),
+                    engine => engine.search(&query, &mut self.stats, sink),
                 })
             }
             Question::AllPaths => {
@@ -204,7 +209,7 @@ impl<'a> Run<'a> {
     }
 }
 
-fn deliver(
+pub(super) fn deliver(
     fault: Option<&impl ToString>,
     answer: Solution,
     visit: &mut Visitor,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Run, SolveError};
 use crate::budget::{Budget, CancelToken, Limits, Observer, Progress};
 use crate::engine::Engine;
-use crate::engine::control::{Settings, Stats};
+use crate::engine::control::{Method, Settings, Stats};
 use crate::external::Program;
 use crate::graph::Graph;
 use crate::puzzle::{Board, Rules};
@@ -75,6 +75,13 @@ impl Solver {
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Switches off one part of [`Engine::Auto`], to measure what it earns.
+    #[must_use]
+    pub fn without(mut self, method: Method) -> Self {
+        Arc::make_mut(&mut self.settings).without.push(method);
+        self
     }
 
     /// The time for each question, including any that a list spends waiting for its reader.

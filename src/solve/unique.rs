@@ -8,14 +8,14 @@
 
 use std::time::Duration;
 
-use super::run::continue_if;
+use super::run::{continue_if, deliver};
 use super::{Listing, Run, SolveError, Solver};
 use crate::budget::Undecided;
+use crate::engine::control::Goal;
 use crate::engine::control::tunables::PROOF_FUEL;
-use crate::engine::control::{Goal, Halt};
 use crate::engine::for_each_path;
 use crate::graph::{Graph, Problem};
-use crate::puzzle::{Board, Color, Rules, Solution};
+use crate::puzzle::{Board, Rules, Solution};
 
 /// The longest that the question of cover may hold up the verdict.
 const GAP_TIME: Duration = Duration::from_secs(10);
@@ -133,46 +133,37 @@ impl Run<'_> {
             Uniqueness::Unique(normal) => normal,
             settled => return Ok(settled),
         };
-        match self.reroute_one_path(&normal)? {
-            None => Ok(Uniqueness::Unique(normal)),
-            Some(other) if self.board.check(self.rules, &other).is_empty() => {
-                Ok(Uniqueness::Several(normal, other))
-            }
-            // The other solution has a zigzag, which proves nothing about those that have none.
-            Some(_) => self.first(Goal::All, 2).map(Uniqueness::of),
-        }
+        Ok(match self.reroute_one_path(&normal)? {
+            None => Uniqueness::Unique(normal),
+            Some(other) => Uniqueness::Several(normal, other),
+        })
     }
 
-    /// A solution under no rules that differs from `solution` in one path.
+    /// A solution that differs from `solution` in one path.
     fn reroute_one_path(&self, solution: &Solution) -> Result<Option<Solution>, SolveError> {
         if self.board.check(Rules::FLOW_FREE, solution).is_empty() {
             return Ok(None);
         }
-        let whole = Graph::new(self.board);
-        let routes = whole.routes_of(solution);
-        for color in whole.colors() {
-            self.budget.check()?;
-            let mut graph = whole.clone();
-            graph.retain_colors(&[color]);
-            let others = whole.colors().filter(|&other| other != color);
-            others
-                .flat_map(|other| &routes[other.index()])
-                .for_each(|&place| graph.remove(place));
-            let mut rerouted = routes.clone();
-            let query = self.query(Problem::new(&graph, Rules::NUMBERLINK), Goal::All);
-            let listing = for_each_path(&query, Color(0), &mut |path| {
-                rerouted[color.index()] = path.to_vec();
-                if path == routes[color.index()] {
-                    Ok(())
-                } else {
-                    Err(Halt::Enough)
+        let graph = Graph::new(self.board);
+        let (routes, mut found) = (graph.routes_of(solution), None);
+        let query = self.query(Problem::new(&graph, self.rules), Goal::All);
+        Listing::of(graph.colors().try_for_each(|color| {
+            for_each_path(&query, &routes, color, &mut |other| {
+                if *other == routes {
+                    return Ok(());
                 }
-            });
-            if Listing::of(listing)? == Listing::Stopped {
-                return Ok(Some(whole.solution_of(&rerouted)));
-            }
-        }
-        Ok(None)
+                let other = graph.solution_of(other);
+                deliver(
+                    self.board.check(self.rules, &other).first(),
+                    other,
+                    &mut |other| {
+                        found = Some(other);
+                        continue_if(false)
+                    },
+                )
+            })
+        }))?;
+        Ok(found)
     }
 
     /// Whether some way to join the pairs leaves a place unused. Neither move lengthens a path,

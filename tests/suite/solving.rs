@@ -4,7 +4,7 @@ use std::io::Read;
 
 use flowsat::Engine;
 use itertools::Itertools;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::boards::{open_board, read};
 use crate::program::{FLOWSAT, Folder};
@@ -350,4 +350,80 @@ fn pairs_twisted_round_a_clump_are_refuted_without_search() {
         "{}",
         run.err
     );
+}
+
+#[test]
+fn every_engine_proves_the_same_shortest_solution() {
+    let folder = Folder::new();
+    // A must go round B, below it or through the bridge.
+    folder.write("round.txt", "A.B.A\n..#..\n..B..\n.....");
+    for engine in Engine::ALL
+        .iter()
+        .filter(|&&engine| engine != Engine::CspDumb)
+    {
+        let lines = folder
+            .run(&format!("round.txt --shortest -f json --engine {engine}"))
+            .ends(0)
+            .json();
+        assert_eq!(
+            lines[1],
+            json!({"puzzle": 1, "status": "solved", "count": 1, "length": 10, "bound": 10}),
+            "{engine}"
+        );
+    }
+    let covering = folder.run("example.txt --shortest --covers_board").ends(0);
+    assert_eq!(
+        (covering.out, covering.err),
+        (read("tests/cases/example.covers.out"), String::new())
+    );
+    folder
+        .pipe("AB\nBA", "- --shortest")
+        .ends(1)
+        .says("No Solutions");
+    folder.run("example.txt --shortest --all_solutions").ends(2);
+}
+
+#[test]
+fn at_a_limit_the_shortest_so_far_is_shown_with_its_bound() {
+    let folder = Folder::new();
+    let mut rows = vec![vec!['.'; 70]; 70];
+    // Six pairs that all want to cross in the middle.
+    for (index, label) in ('A'..='F').enumerate() {
+        (rows[15][10 + 10 * index], rows[55][60 - 10 * index]) = (label, label);
+    }
+    folder.write("star.txt", &rows.iter().map(String::from_iter).join("\n"));
+    let ran = folder
+        .run("star.txt --shortest --timeout 3 -j1 -f json")
+        .ends(3)
+        .says("not proved shortest (time limit reached)");
+    let [answer, closing] = &ran.json()[..] else {
+        panic!("{}", ran.out)
+    };
+    let cells: usize = answer["paths"]
+        .as_object()
+        .unwrap()
+        .values()
+        .map(|path| path.as_array().unwrap().len())
+        .sum();
+    assert_eq!(
+        (&closing["length"], &closing["status"]),
+        (&json!(cells), &json!("unknown"))
+    );
+    assert!(
+        (426..cells as u64).contains(&closing["bound"].as_u64().unwrap()),
+        "{closing}"
+    );
+}
+
+#[test]
+fn a_method_can_be_switched_off() {
+    let folder = Folder::new();
+    folder
+        .run("example.txt --covers_board --stats --without sweeps,learning,filling")
+        .ends(0)
+        .says("by frontier");
+    folder
+        .run("example.txt --without luck")
+        .ends(2)
+        .says("squeezing");
 }

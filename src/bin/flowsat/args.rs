@@ -10,6 +10,7 @@ use flowsat::budget::{parse_bytes, time_limit};
 use flowsat::export::{ColorCode, MatrixKind};
 use flowsat::picture::Theme;
 use flowsat::puzzle::Question;
+use flowsat::solve::Method;
 use flowsat::{
     Board, Budget, CnfForm, Color, Export, Format, PuzzleFormat, ReadOptions, Rules, Solver,
 };
@@ -66,6 +67,9 @@ pub(crate) struct Shared {
     /// Print each puzzle's engine, time and counters to standard error
     #[arg(long, global = true, help_heading = "Running")]
     pub stats: bool,
+    /// Switch off these methods of the auto engine, to measure what they earn
+    #[arg(long, value_name = "METHODS", value_delimiter = ',', value_parser = Method::parser(), hide_short_help = true, global = true, help_heading = "Running")]
+    without: Vec<Method>,
     /// Read the files as this format
     #[arg(
         long,
@@ -187,6 +191,7 @@ impl Shared {
             Ok(program) => solver.helper(program),
             Err(_) => solver,
         };
+        let solver = self.without.iter().copied().fold(solver, Solver::without);
         watched(solver.timeout(self.timeout))
     }
 

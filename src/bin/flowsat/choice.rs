@@ -6,6 +6,7 @@ use flowsat::export::{ColorCode, MatrixKind};
 use flowsat::generate::Multiplicity;
 use flowsat::grading::{Course, Feature, Mode, ReportFormat, RuleSet, TableFormat};
 use flowsat::picture::Theme;
+use flowsat::solve::Method;
 use flowsat::{Engine, Format, PuzzleFormat};
 
 pub(crate) trait Choice: Copy + PartialEq + Send + Sync + 'static {
@@ -56,6 +57,7 @@ spell!(Feature => {
 });
 spell!(Format => { Art: "art", Grid: "grid", Json: "json", Box: "box", Svg: "svg", Png: "png" });
 spell!(MatrixKind => { Paths: "paths", Tiles: "tiles" });
+spell!(Method, from ALL => {});
 spell!(Mode => {
     OneSolution: "one_solution" "one-solution" "one",
     AllSolutions: "all_solutions" "all-solutions",

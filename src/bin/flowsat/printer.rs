@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::ColorChoice;
 use flowsat::picture::Theme;
@@ -23,6 +23,9 @@ use crate::status::{Done, Failure, Status};
 /// The most that one contact sheet holds.
 const SHEET_PICTURES: usize = 1024;
 const SHEET_CELLS: usize = 1 << 22;
+
+/// The time for a drawing that a search has left none for.
+const GRACE: Duration = Duration::from_secs(10);
 
 /// What holds for the output of all puzzles.
 struct Style {
@@ -80,6 +83,12 @@ impl Printer<'_, '_> {
             solution: solution.cloned(),
             ..Figure::default()
         })
+    }
+
+    /// For what a search holds when its time is up.
+    pub fn draw_past_the_limit(&self, solution: &Solution) -> Result<(), Failure> {
+        self.budget.extend(GRACE);
+        self.draw(Some(solution))
     }
 
     /// Only a picture has the `caption`.
@@ -141,6 +150,11 @@ impl Printer<'_, '_> {
 
     /// Ends as solving does, after the empty drawing if there is no answer.
     pub fn close(&self, closing: &Closing) -> Status {
+        self.close_adding(closing, &())
+    }
+
+    /// The same, with further fields in JSON.
+    pub fn close_adding(&self, closing: &Closing, json: &impl Serialize) -> Status {
         // The verdict is proved, and stands even if the board cannot be drawn within the limits.
         if closing.says_none()
             && let Err(Failure { message, .. }) = self.draw(None)
@@ -148,7 +162,7 @@ impl Printer<'_, '_> {
             self.page
                 .note(format!("the empty drawing is left out: {message}"));
         }
-        self.close_with(closing, closing.line(), &());
+        self.close_with(closing, closing.line(), json);
         if matches!(closing.ending, Ending::Undecided(_)) {
             Status::Undecided
         } else {

@@ -21,16 +21,25 @@ pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Resul
     })
 }
 
-/// Calls `visit` with every path of `color`, as if the other colours had no paths yet.
+/// Calls `visit` with `routes` and each path for `color` that the others leave room for. Cover does not apply.
 pub(crate) fn for_each_path(
     query: &Query,
+    routes: &Routes,
     color: Color,
-    visit: &mut (dyn FnMut(&[Place]) -> Result<(), Halt> + Send),
+    visit: &mut (dyn FnMut(&Routes) -> Result<(), Halt> + Send),
 ) -> Result<(), Halt> {
+    query.budget.check()?;
     query.recursing(|| {
-        let start = query.problem.graph.terminals(color)[0];
-        Search::new(query.problem, &query.budget).extend(color, start, &mut |search| {
-            visit(&search.routes[color.index()])
+        let graph = query.problem.graph;
+        let mut search = Search::new(query.problem, &query.budget);
+        for other in graph.colors().filter(|&other| other != color) {
+            search.routes[other.index()].clone_from(&routes[other.index()]);
+            routes[other.index()]
+                .iter()
+                .for_each(|place| search.owner[place.index()] = Some(other));
+        }
+        search.extend(color, graph.terminals(color)[0], &mut |search| {
+            visit(&search.routes)
         })
     })
 }

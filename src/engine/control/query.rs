@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::tunables;
+use super::{Method, tunables};
 use crate::budget::{Budget, Undecided};
 use crate::external::Program;
 use crate::graph::{Problem, Routes};
@@ -16,7 +16,15 @@ pub(crate) enum Goal {
     One,
     /// Every normal one, as `Strictness::Tight` defines them. For rules without cover.
     Normal,
+    /// One that uses the fewest places. It is enough to report every normal one. For rules without cover.
+    Shortest,
     All,
+}
+
+impl Goal {
+    pub fn is_a_list(self) -> bool {
+        matches!(self, Self::Normal | Self::All)
+    }
 }
 
 /// Choices that change how engines work, but not what is true.
@@ -30,6 +38,13 @@ pub(crate) struct Settings {
     pub sat_solver: Option<Program>,
     /// A `flowsat` program, in which dlx-rs can run where it can be killed.
     pub helper: Option<PathBuf>,
+    pub without: Vec<Method>,
+}
+
+impl Settings {
+    pub fn uses(&self, method: Method) -> bool {
+        !self.without.contains(&method)
+    }
 }
 
 pub(crate) struct Query<'a> {

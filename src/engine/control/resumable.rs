@@ -35,7 +35,7 @@ pub(crate) enum Step {
     Finished,
 }
 
-/// A search that can stop and go on.
+/// A search that can stop and go on. One that fails for want of memory leaves the race to the others.
 pub(crate) trait Resumable {
     fn advance(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Step, Halt>;
 
@@ -46,14 +46,14 @@ pub(crate) trait Resumable {
 
     fn report(&self, stats: &mut Stats);
 
-    /// Is told of a solution that some search has found, before each turn.
+    /// Is told of the latest solution that was reported, before each turn.
     fn hear(&mut self, _routes: &Routes) {}
 
     /// May take the latest way to join the pairs that some search has found, which covers too little.
     fn adopt(&mut self, _connection: &mut Option<Routes>) {}
 
-    /// Whether it has seen for itself that the pairs can be joined.
-    fn has_connected(&self) -> bool {
+    /// Whether it has all the solutions that are left at hand.
+    fn has_no_dead_end(&self) -> bool {
         false
     }
 }

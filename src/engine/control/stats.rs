@@ -11,6 +11,9 @@ pub struct Stats {
     /// Where a refutation applies.
     reason: Option<String>,
     counters: Vec<(&'static str, u64)>,
+    /// A solution that is shorter than all those reported uses at least this many places.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    bound: usize,
 }
 
 impl Stats {
@@ -30,6 +33,14 @@ impl Stats {
 
     pub(crate) fn set_reason(&mut self, reason: String) {
         self.reason = Some(reason);
+    }
+
+    pub(crate) fn bound(&self) -> usize {
+        self.bound
+    }
+
+    pub(crate) fn raise_bound(&mut self, bound: usize) {
+        self.bound = self.bound.max(bound);
     }
 
     pub(crate) fn add(&mut self, name: &'static str, amount: u64) {

@@ -19,12 +19,25 @@ pub(crate) const FURTHER_ROW_TURNS: usize = 120;
 /// that a player expects on larger boards; less answers sooner on a board that has none.
 pub(crate) const HEAD_START: u64 = 30_000_000;
 
+/// The same for each place, when a solution is known already.
+pub(crate) const SHORT_HEAD_START: u64 = 200;
+
 /// The work for each place that a race does before the slow refutations. Less slows published puzzles.
 pub(crate) const SLOW_REFUTATION_DELAY: u64 = 1000;
 
-/// How many places of solutions are remembered so that two searches never report one twice.
-/// More lets searches share a longer list, at 4 bytes a place.
-pub(crate) const REMEMBERED_PLACES: usize = 1 << 18;
+/// How many solutions are remembered so that two searches never report one twice.
+/// More lets searches share a longer list, at about 34 bytes each.
+pub(crate) const REMEMBERED_SOLUTIONS: usize = 100_000;
+
+/// A search that adds this many solutions to a list in a turn gets the next turn too, up to so many times in a row.
+pub(crate) const PRODUCTIVE_TURN: usize = 8;
+pub(crate) const LONGEST_STREAK: u32 = 40;
+
+/// A list is made by rerouting for up to this many solutions, or places of solutions. The searches are faster at a long one.
+pub(crate) const MOST_REROUTED: usize = 2000;
+pub(crate) const MOST_REROUTED_PLACES: usize = 1 << 21;
+/// The checks of the budget that the paths of one colour may take, each after about 50 µs.
+pub(crate) const REROUTING_FUEL: u64 = 1000;
 
 /// A search's part in a race.
 #[derive(Clone, Copy)]
@@ -44,24 +57,47 @@ const fn share(delay: u64, turns: u64) -> Share {
 pub(crate) const TIGHT_COVER_SWEEPS: [Share; 4] =
     [share(0, 2), share(20, 1), share(40, 1), share(60, 1)];
 /// Each sweep for a normal solution. The delay is between one and the next.
-pub(crate) const NORMAL_SWEEP: Share = share(100, 2);
+pub(crate) const NORMAL_SWEEP: Share = share(100, 4);
 /// Sweeps are nearly always faster than learning at a tight cover.
 pub(crate) const TIGHT_COVER_LEARNING: Share = share(4000, 2);
-/// Learning refutes the small boards that sweeps thrash on, and is the main exact search for a cover.
-pub(crate) const NORMAL_LEARNING: Share = share(3000, 3);
+/// Learning refutes the small boards that sweeps thrash on, and finds covers that filling misses.
+pub(crate) const NORMAL_LEARNING: Share = share(3000, 2);
 pub(crate) const EXACT_LEARNING: Share = share(100, 6);
 /// A sweep over every solution lists fastest, and seldom finds the first.
 pub(crate) const EXACT_SWEEP: Share = share(0, 2);
-/// Routing and filling are the likeliest to find one solution, and add little to a list.
-pub(crate) const ROUTING_FOR_ONE: Share = share(0, 8);
-pub(crate) const ROUTING_FOR_A_LIST: Share = share(3000, 1);
-pub(crate) const FILLING_FOR_ONE: Share = share(0, 12);
-pub(crate) const FILLING_FOR_A_LIST: Share = share(400, 6);
-pub(crate) const WINDOWS: Share = share(20, 2);
-/// Filling has its share once more for each this many places, up to four times: exact searches fall behind with size.
-pub(crate) const PLACES_PER_FILLING_SHARE: usize = 2000;
-/// Once the pairs are known to connect, the searches without cover keep one turn in this many.
-pub(crate) const CONNECTED_SLOWDOWN: u64 = 4;
+/// A list has more of them, since one flows only if it ends where the board has room to vary.
+pub(crate) const LISTING_SWEEP: Share = share(3000, 1);
+/// A SAT solver never pauses.
+pub(crate) const SOLVER: Share = share(0, 1);
+
+/// The frontier settles most boards whose narrower side is at most `NARROW`, and few others. Past `WIDEST` it is not tried.
+pub(crate) const NARROW: u32 = 17;
+pub(crate) const WIDEST: u32 = 26;
+/// It is the main exact search for a cover, and for the shortest solution. Sweeps are better at the tight stages.
+pub(crate) const EXACT_FRONTIER: Share = share(3000, 36);
+pub(crate) const FRONTIER_FOR_THE_SHORTEST: Share = share(300, 36);
+pub(crate) const TIGHT_FRONTIER: Share = share(3000, 4);
+pub(crate) const WIDE_FRONTIER: Share = share(30_000, 3);
+/// Subsets refute what is too wide for the others.
+pub(crate) const NARROW_SUBSETS: Share = share(20_000, 4);
+pub(crate) const WIDE_SUBSETS: Share = share(20_000, 24);
+
+/// For a first solution, and for more. These are the likeliest to find one, and add little to a list.
+pub(crate) const ROUTING: [Share; 2] = [share(0, 2), share(3000, 1)];
+pub(crate) const SQUEEZING: [Share; 2] = [share(1000, 12), share(10_000, 2)];
+pub(crate) const FILLING: [Share; 2] = [share(0, 12), share(400, 6)];
+/// Filling has its share once more for each this many places, up to eight times: exact searches fall behind with size.
+pub(crate) const PLACES_PER_FILLING_SHARE: usize = 1500;
+/// Under both rules, the sweeps have nearly always finished before windows could help.
+pub(crate) const WINDOWS: Share = share(20, 4);
+pub(crate) const TIGHT_WINDOWS: Share = share(4000, 2);
+pub(crate) const TOLLS: Share = share(0, 4);
+pub(crate) const SHORTENING: Share = share(0, 4);
+
+/// Once the pairs are known to connect with a gap, the searches without cover keep one turn in this many.
+/// Until then the exact searches for a cover do, since most such boards are settled without cover.
+pub(crate) const CONNECTED_SLOWDOWN: u64 = 8;
+pub(crate) const UNCONNECTED_SLOWDOWN: u64 = 3;
 
 /// The decisions after which a sweep looks two steps ahead. Looking prunes more and costs at each step.
 pub(crate) const LONG_SEARCH: u64 = 16;
@@ -85,6 +121,7 @@ pub(crate) const LEAST_OPENNESS: f64 = 0.7;
 
 /// The work allowed in one window around a known solution. More searches it deeper; less tries more windows.
 pub(crate) const WINDOW_EFFORT: u64 = 100_000;
+pub(crate) const MOST_FROM_A_WINDOW: usize = 64;
 
 /// With more ones than this, the exact-cover matrix of paths is slower than that of tiles.
 /// It decides the default export too, so a change needs a new version of that.
@@ -114,6 +151,67 @@ pub(crate) mod favor {
     pub const SECOND_END: f64 = 0.5;
     pub const BREADTH: f64 = 0.2;
     pub const DIAGONAL: f64 = 0.05;
+}
+
+/// For the frontier as a search.
+pub(crate) mod frontier {
+    /// The states that the first beams keep, and how many times more each round keeps. More tells the directions apart more surely.
+    pub const FIRST_WIDTH: usize = 200;
+    pub const WIDENING: usize = 8;
+    /// After a beam this wide, or one that guesses at fewer states than this, the next pass is as wide as memory allows.
+    pub const WIDEST_BEAM: usize = 200_000;
+    pub const PROMISING_SIZE: f64 = 1e12;
+    /// Even where more is allowed.
+    pub const MOST_BYTES: u64 = 1 << 30;
+    /// In a beam, a partial path with no colour counts against a state as much as this many steps to go.
+    pub const LOOSE_PATH_STEPS: u32 = 4;
+    /// Looking for dead states costs about as much as a visit.
+    pub const VISITS_PER_CULL: usize = 4;
+}
+
+/// For refuting a few colours.
+pub(crate) mod subsets {
+    /// The work for each place after which some colours are taken to be impossible, at first. Less is more often mistaken.
+    pub const ROUTING_EFFORT: u64 = 1500;
+    /// The sweeps get this many times as much.
+    pub const SWEEPING: u64 = 16;
+}
+
+/// For routing by squeezing.
+pub(crate) mod squeezing {
+    pub const PACE: super::routing::Pace = super::routing::Pace {
+        pressure: 12,
+        rise: 2,
+        idle_moves: 20,
+        patience: 300,
+    };
+    /// A crossing costs as much as this many steps. With 40, a fifth fewer hard boards are joined.
+    pub const CROSSING: u32 = 300;
+    /// The percentage of rounds that begin by lifting several routes at once, and how many.
+    pub const SHAKES: u64 = 30;
+    pub const SHAKEN: usize = 3;
+}
+
+/// For shortening a solution.
+pub(crate) mod shortening {
+    /// How many routes of one move may displace others, and how widely the price of that varies.
+    pub const MOST_PUSHES: usize = 4;
+    pub const TOLL_DOUBLINGS: u32 = 9;
+    /// At its highest. A move that adds this many places is then made once in e times.
+    pub const TEMPERATURE: f64 = 2.0;
+    /// The moves for each colour in the first spell of cooling.
+    pub const FIRST_MOVES: usize = 20;
+}
+
+/// For the lower bound on the length.
+pub(crate) mod tolls {
+    /// The share of the gap that a step aims to close. It shrinks whenever the bound has not risen for `PATIENCE` rounds.
+    pub const FIRST_STRIDE: f64 = 0.2;
+    pub const LAST_STRIDE: f64 = 1e-4;
+    pub const SLOWING: f64 = 0.7;
+    pub const PATIENCE: u32 = 15;
+    /// The weight of the latest round in the direction of a step. Less zigzags less, and turns more slowly.
+    pub const NEWS: f64 = 0.2;
 }
 
 /// For the search that learns.
@@ -166,6 +264,8 @@ pub(crate) mod routing {
         idle_moves: 20,
         patience: 64,
     };
+    /// A new start multiplies prices by up to two to this power. More leads routes round other sides of the endpoints, which filling needs.
+    pub const DISORDER: f64 = 6.0;
     pub const MOST_PRESSURE: u64 = 150;
     /// The most that one quarrel adds to a place's price, and the rounds after which a quarter of it all is forgiven.
     pub const HISTORY_STEP: u32 = 8;
@@ -252,6 +352,8 @@ pub(crate) mod filling {
     pub const PATIENCE: u64 = 300_000;
     pub const PATIENCE_PER_PLACE: u64 = 150;
     pub const RENEWED_PLACES: usize = 350;
+    /// On a smaller board, a new attempt is quicker than a renewal.
+    pub const FEWEST_PLACES_TO_RENEW: usize = 1750;
     /// An attempt whose loops will not join the paths is given up after this many tries.
     pub const MOST_SPLICES: u32 = 50;
 }

@@ -86,9 +86,10 @@ fn require_room(query: &Query, matrix: &Matrix) -> Result<(), Halt> {
 /// Halts with `Enough` once the matrix has more than `most` ones.
 fn of_paths(query: &Query, most: usize) -> Result<Matrix, Halt> {
     let mut builder = PathMatrix::new(query.problem);
+    let no_routes = vec![Vec::new(); query.problem.graph.colors().len()];
     for color in query.problem.graph.colors() {
-        for_each_path(query, color, &mut |path| {
-            builder.add_path(color, path);
+        for_each_path(query, &no_routes, color, &mut |routes| {
+            builder.add_path(color, &routes[color.index()]);
             require_room(query, &builder.matrix)?;
             if builder.matrix.entry_count() > most {
                 Err(Halt::Enough)

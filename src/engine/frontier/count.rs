@@ -25,7 +25,7 @@ pub(crate) fn count_solutions(query: &Query, stats: &mut Stats) -> Result<BigUin
     stats.set_method("frontier");
     let mut count_on = |threads| {
         dispatch(
-            Plan::best(query.problem, budget)?,
+            &Plan::best(query.problem, budget)?,
             Counting {
                 budget,
                 threads,
@@ -55,14 +55,14 @@ pub(super) struct Counting<'a> {
 impl Job for Counting<'_> {
     type Output = Result<BigUint, Undecided>;
 
-    fn run<S: State>(self, plan: Plan) -> Self::Output {
+    fn run<S: State>(self, plan: &Plan) -> Self::Output {
         let budget = self.budget;
         let mut workers: Vec<Worker<S>> = (0..self.threads).map(|_| Worker::new()).collect();
         let mut layers = vec![Layer::new()];
         layers[0].push(S::EMPTY, &[1]);
         let mut done = 0;
         while done < plan.visits.len() {
-            let sharding = Sharding::new(&plan, done, layers.iter().map(Layer::len).sum());
+            let sharding = Sharding::new(plan, done, layers.iter().map(Layer::len).sum());
             let shards = regroup(layers, &sharding, &mut workers, budget)?;
             share_out(shards, &mut workers, |worker, shard| {
                 worker.advance(shard, sharding.visits, budget)
@@ -207,7 +207,7 @@ impl<S: State> Worker<S> {
             batch
                 .iter_mut()
                 .for_each(|next| next.hash = next.state.hash());
-            self.index.add(&mut self.spare, &mut batch, source);
+            self.spare.add(&mut batch, source, &mut self.index);
         }
         Ok(())
     }

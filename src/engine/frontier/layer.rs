@@ -92,6 +92,36 @@ impl<S> Layer<S> {
     }
 }
 
+impl<S: State> Layer<S> {
+    /// Adds each of `batch`, merging equal states. Its counts are in `source`.
+    #[inline(never)]
+    pub fn add(&mut self, batch: &mut Vec<Successor<S>>, source: &Self, index: &mut Index) {
+        index.prepare(
+            self.states.iter().map(S::hash),
+            batch.iter().map(|next| next.hash),
+        );
+        for Successor {
+            state,
+            hash,
+            origin,
+        } in batch.drain(..)
+        {
+            let count = source.count(origin);
+            let Some(position) =
+                index.find_or_add(hash, self.len(), |position| self.states[position] == state)
+            else {
+                self.push(state, count);
+                continue;
+            };
+            let mut carry = 0;
+            for (total, &word) in self.counts[position * count.len()..].iter_mut().zip(count) {
+                let sum = u128::from(*total) + u128::from(word) + carry;
+                (*total, carry) = (sum as u64, sum >> 64);
+            }
+        }
+    }
+}
+
 /// Finds the states of a layer, by linear probing. It is written here because a general table
 /// cannot be asked to fetch a batch of entries ahead of their use, which is where the time goes.
 #[derive(Default)]
@@ -107,63 +137,41 @@ impl Index {
             .resize((3 * expected + 2).next_power_of_two().min(1 << 31), 0);
     }
 
-    /// Adds each of `batch` to `layer`, merging equal states. Its counts are in `source`.
-    #[inline(never)]
-    pub fn add<S: State>(
+    /// Makes room for states with the hashes in `batch`, and fetches their entries. `known` are those of the layer so far.
+    #[inline(always)]
+    pub fn prepare(
         &mut self,
-        layer: &mut Layer<S>,
-        batch: &mut Vec<Successor<S>>,
-        source: &Layer<S>,
+        known: impl ExactSizeIterator<Item = u64>,
+        batch: impl ExactSizeIterator<Item = u64>,
     ) {
-        if 2 * (layer.len() + batch.len()) > self.entries.len() {
-            self.clear(layer.len() + batch.len());
-            for (position, state) in layer.states.iter().enumerate() {
-                if let Err((slot, tag)) = self.find(state.hash(), |_| false) {
-                    self.entries[slot] = tag | (position as u32 + 1);
-                }
+        if 2 * (known.len() + batch.len()) >= self.entries.len() {
+            self.clear(known.len() + batch.len());
+            for (position, hash) in known.enumerate() {
+                self.find_or_add(hash, position, |_| false);
             }
         }
         let mask = self.entries.len() - 1;
-        std::hint::black_box(
-            batch
-                .iter()
-                .fold(0, |sum, next| sum ^ self.entries[next.hash as usize & mask]),
-        );
-        for Successor {
-            state,
-            hash,
-            origin,
-        } in batch.drain(..)
-        {
-            let count = source.count(origin);
-            match self.find(hash, |position| layer.states[position] == state) {
-                Ok(position) => {
-                    let mut carry = 0;
-                    for (total, &word) in
-                        layer.counts[position * count.len()..].iter_mut().zip(count)
-                    {
-                        let sum = u128::from(*total) + u128::from(word) + carry;
-                        (*total, carry) = (sum as u64, sum >> 64);
-                    }
-                }
-                Err((slot, tag)) => {
-                    layer.push(state, count);
-                    self.entries[slot] = tag | layer.len() as u32;
-                }
-            }
-        }
+        std::hint::black_box(batch.fold(0, |sum, hash| sum ^ self.entries[hash as usize & mask]));
     }
 
-    /// The position of a state, or the free slot for it and its tag.
+    /// The position of a state. If it has none yet, it is given the one that is `free`.
     #[inline(always)]
-    fn find(&self, hash: u64, is_at: impl Fn(usize) -> bool) -> Result<usize, (usize, u32)> {
+    pub fn find_or_add(
+        &mut self,
+        hash: u64,
+        free: usize,
+        is_at: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
         let mask = self.entries.len() as u32 - 1;
         let (mut slot, tag) = (hash as u32 & mask, (hash >> 32) as u32 & !mask);
         loop {
             match self.entries[slot as usize] {
-                0 => return Err((slot as usize, tag)),
+                0 => {
+                    self.entries[slot as usize] = tag | (free as u32 + 1);
+                    return None;
+                }
                 entry if entry & !mask == tag && is_at((entry & mask) as usize - 1) => {
-                    return Ok((entry & mask) as usize - 1);
+                    return Some((entry & mask) as usize - 1);
                 }
                 _ => slot = (slot + 1) & mask,
             }

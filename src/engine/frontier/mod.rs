@@ -1,8 +1,9 @@
 //! Frontier-based search: dynamic programming over the frontier between the places scanned and those to come.
-//! It is the method of kunisura/TdZdd, here with counts in place of a diagram.
+//! It is the method of kunisura/TdZdd. The bounded passes are the restricted diagrams of Bergman, Cire, van Hoeve
+//! and Hooker, *Decision Diagrams for Optimization*.
 //!
 //! Two partial solutions that look the same along the frontier can be finished in the same ways.
-//! So they are counted together.
+//! So they are counted, or searched on from, together.
 //!
 //! The *frontier* is the places not yet visited that touch a visited one. Each has a *slot*, whose
 //! byte says where the partial path that ends there leads:
@@ -33,14 +34,22 @@
 //! | `plan` | The order of the visits, and each place's slot |
 //! | `slots`, `state` | A frontier's bytes, and what one visit makes of them |
 //! | `layer`, `sharding`, `count` | All states after a visit with their counts, cut into pieces for cores and caches |
+//! | `search`, `pass`, `diagram` | The frontier in a race: its directions and widths, one pass, and the solutions that this leaves |
+//! | `turns`, `outlook` | The states that a search need not keep |
 
 mod count;
+mod diagram;
 mod layer;
+mod outlook;
+mod pass;
 mod plan;
+mod search;
 mod sharding;
 mod slots;
 mod state;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 pub(crate) use count::count_solutions;
+pub(super) use search::FrontierSearch;

@@ -30,10 +30,11 @@ pub(super) enum Arrival {
 }
 
 pub(super) struct Visit {
+    pub place: Place,
     pub slot: Slot,
     /// The slots that have a place before the visit, one bit each.
     pub frontier: u64,
-    pub arrivals: Vec<(Slot, Arrival)>,
+    pub arrivals: Vec<(Slot, Place, Arrival)>,
     /// Those that a path can take come first.
     pub exits: Vec<Exit>,
     pub usable: usize,
@@ -43,6 +44,7 @@ pub(super) struct Visit {
 }
 
 pub(super) struct Plan {
+    pub scan: Scan,
     pub visits: Vec<Visit>,
     pub slots: usize,
     /// Whether any exit separates.
@@ -55,8 +57,37 @@ impl Plan {
     /// A narrow scan, and among those the one that meets the terminals soonest: loose paths that
     /// pile up before them multiply the states.
     pub fn best(problem: Problem, budget: &Budget) -> Result<Self, Undecided> {
+        let narrower = |best: Self, next: Self| {
+            if 3.0 * next.cost < best.cost {
+                next
+            } else {
+                best
+            }
+        };
+        Self::or_too_wide(
+            Self::soonest_first(problem, budget).reduce(narrower),
+            budget,
+        )
+    }
+
+    /// The scans that are not much wider than the narrowest, in the same order.
+    pub fn narrow_ones(problem: Problem, budget: &Budget) -> Result<Vec<Self>, Undecided> {
+        let mut plans = Self::soonest_first(problem, budget).collect_vec();
+        let least = Self::or_too_wide(plans.iter().map(|plan| plan.cost).reduce(f64::min), budget)?;
+        plans.retain(|plan| plan.cost < 30.0 * least);
+        Ok(plans)
+    }
+
+    fn or_too_wide<T>(found: Option<T>, budget: &Budget) -> Result<T, Undecided> {
+        budget.check()?;
+        let reason =
+            || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");
+        found.ok_or_else(|| Undecided::GaveUp(reason()))
+    }
+
+    fn soonest_first(problem: Problem, budget: &Budget) -> impl Iterator<Item = Self> {
         let graph = problem.graph;
-        let lateness = |scan: Scan| {
+        let lateness = move |scan: Scan| {
             let last_line = f64::from(
                 if scan.by_columns {
                     graph.width()
@@ -77,19 +108,8 @@ impl Plan {
                 scan.from_right
             }
         });
-        let by_lateness = scans.in_order_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
-        let plans = by_lateness.filter_map(|scan| Self::new(problem, scan, budget));
-        let too_wide =
-            || format!("the board is too wide: its frontier has more than {MAX_SLOTS} places");
-        let best = plans.reduce(|best, next| {
-            if 3.0 * next.cost < best.cost {
-                next
-            } else {
-                best
-            }
-        });
-        budget.check()?;
-        best.ok_or_else(|| Undecided::GaveUp(too_wide()))
+        let by_lateness = scans.in_order_by(move |&a, &b| lateness(a).total_cmp(&lateness(b)));
+        by_lateness.filter_map(move |scan| Self::new(problem, scan, budget))
     }
 
     /// None if the scan is too wide, or the budget has ended.
@@ -98,6 +118,7 @@ impl Plan {
         budget.check().ok()?;
         let rank = |place: Place| (graph.line_and_offset(place, scan), place);
         let mut plan = Self {
+            scan,
             visits: Vec::new(),
             slots: 0,
             separates: false,
@@ -136,6 +157,7 @@ impl Plan {
             let usable = exits.iter().filter(|exit| exit.edge.is_some()).count();
             let must_use = problem.must_use(place);
             plan.visits.push(Visit {
+                place,
                 slot,
                 frontier: before,
                 arrivals,
@@ -164,7 +186,7 @@ impl Frontier {
         &mut self,
         graph: &Graph,
         place: Place,
-        arrivals: &mut Vec<(Slot, Arrival)>,
+        arrivals: &mut Vec<(Slot, Place, Arrival)>,
     ) -> Option<Slot> {
         if let Some(&slot) = self.slot_of.get(&place) {
             return Some(slot);
@@ -183,7 +205,7 @@ impl Frontier {
             }
         };
         let slot = *self.slot_of.entry(place).or_insert(self.slots.take()?);
-        arrivals.push((slot, arrival));
+        arrivals.push((slot, place, arrival));
         Some(slot)
     }
 }

@@ -24,7 +24,6 @@ pub(super) const SPENT: u8 = 0xFF;
 pub(super) struct Slots<const WORDS: usize>([u128; WORDS]);
 
 impl<const WORDS: usize> Slots<WORDS> {
-    pub const CAPACITY: usize = 16 * WORDS;
     pub const ALL_SPENT: Self = Self([u128::MAX; WORDS]);
 
     #[inline(always)]

@@ -11,10 +11,20 @@ pub(super) trait State: Clone + Eq + Send + Sync + 'static {
     /// Before the first place, and after the last.
     const EMPTY: Self;
 
+    /// What taking one past a visit costs a search.
+    const EFFORT: u64;
+
     fn hash(&self) -> u64;
 
+    /// The byte in `slot`.
+    fn get(&self, slot: Slot) -> u8;
+
     /// Whether a partial path ends at the place in `slot`.
-    fn has_end_at(&self, slot: Slot) -> bool;
+    #[inline(always)]
+    fn has_end_at(&self, slot: Slot) -> bool {
+        let value = self.get(slot);
+        (value < FULL) & (value != LOOSE | slot)
+    }
 
     /// Calls `emit` with each state that `visit` can lead to.
     fn step(&self, visit: &Visit, emit: impl FnMut(Self, Taken));
@@ -24,11 +34,11 @@ pub(super) trait State: Clone + Eq + Send + Sync + 'static {
 pub(super) trait Job {
     type Output;
 
-    fn run<S: State>(self, plan: Plan) -> Self::Output;
+    fn run<S: State>(self, plan: &Plan) -> Self::Output;
 }
 
 /// Runs `job` on the smallest type of state that serves `plan`.
-pub(super) fn dispatch<J: Job>(plan: Plan, job: J) -> J::Output {
+pub(super) fn dispatch<J: Job>(plan: &Plan, job: J) -> J::Output {
     match (plan.separates, plan.slots.div_ceil(16)) {
         (false, ..=1) => job.run::<Slots<1>>(plan),
         (false, 2) => job.run::<Slots<2>>(plan),
@@ -40,6 +50,7 @@ pub(super) fn dispatch<J: Job>(plan: Plan, job: J) -> J::Output {
 
 impl<const WORDS: usize> State for Slots<WORDS> {
     const EMPTY: Self = Self::ALL_SPENT;
+    const EFFORT: u64 = 2 + WORDS as u64;
 
     #[inline(always)]
     fn hash(&self) -> u64 {
@@ -47,9 +58,8 @@ impl<const WORDS: usize> State for Slots<WORDS> {
     }
 
     #[inline(always)]
-    fn has_end_at(&self, slot: Slot) -> bool {
-        let value = self.get(slot);
-        (value < FULL) & (value != LOOSE | slot)
+    fn get(&self, slot: Slot) -> u8 {
+        Slots::get(self, slot)
     }
 
     #[inline(always)]
@@ -62,7 +72,7 @@ impl<const WORDS: usize> State for Slots<WORDS> {
 
 #[inline(always)]
 fn arrive<const WORDS: usize>(mut slots: Slots<WORDS>, visit: &Visit) -> Option<Slots<WORDS>> {
-    for &(slot, arrival) in &visit.arrivals {
+    for &(slot, _, arrival) in &visit.arrivals {
         match arrival {
             Arrival::Plain => slots.set(slot, LOOSE | slot),
             Arrival::Opens(number) => slots.set(slot, OPEN | number),
@@ -130,6 +140,7 @@ impl<const WORDS: usize> State for Separated<WORDS> {
         slots: Slots::ALL_SPENT,
         pairs: Vec::new(),
     };
+    const EFFORT: u64 = 10 + 6 * WORDS as u64;
 
     fn hash(&self) -> u64 {
         let pairs = self
@@ -141,16 +152,28 @@ impl<const WORDS: usize> State for Separated<WORDS> {
         }))
     }
 
-    fn has_end_at(&self, slot: Slot) -> bool {
-        self.slots.has_end_at(slot)
+    fn get(&self, slot: Slot) -> u8 {
+        self.slots.get(slot)
     }
 
     fn step(&self, visit: &Visit, mut emit: impl FnMut(Self, Taken)) {
         let Some(before) = arrive(self.slots, visit) else {
             return;
         };
-        leave(before, visit, |after, taken| {
-            if let Some(next) = self.carry_over(visit, &before, after, taken) {
+        // Away from the bridges, and until a path has crossed one, there is nothing to keep apart.
+        let is_plain = self.pairs.is_empty()
+            && visit.watched == 0
+            && !visit.exits.iter().any(|exit| exit.separates);
+        leave(before, visit, |slots, taken| {
+            if is_plain {
+                emit(
+                    Self {
+                        slots,
+                        pairs: Vec::new(),
+                    },
+                    taken,
+                );
+            } else if let Some(next) = self.carry_over(visit, &before, slots, taken) {
                 emit(next, taken);
             }
         });
@@ -194,12 +217,17 @@ impl<const WORDS: usize> Separated<WORDS> {
                 .unwrap_or(ours)
         };
         let mut names = [SPENT; 64];
-        let all = (0..Slots::<WORDS>::CAPACITY as Slot).filter(|&slot| before.get(slot) != SPENT);
-        let ends = all.clone().filter(|&slot| slots.get(slot) < FULL);
-        let full = all.filter(|&slot| slots.get(slot) >= FULL);
-        let full = full.fold(0u64, |mask, slot| mask | 1 << slot);
-        let watched = (0..Slots::<WORDS>::CAPACITY as Slot)
-            .filter(|slot| (full & visit.watched) >> slot & 1 != 0);
+        let present = visit
+            .arrivals
+            .iter()
+            .fold(visit.frontier, |present, arrival| present | 1 << arrival.0);
+        let ends = members(present).filter(|&slot| slots.get(slot) < FULL);
+        let is_full = |&slot: &Slot| before.get(slot) != SPENT && slots.get(slot) >= FULL;
+        let watched = members(
+            members(visit.watched)
+                .filter(is_full)
+                .fold(0, |set, slot| set | 1 << slot),
+        );
         for slot in ends.chain(watched.clone()) {
             let name = &mut names[usize::from(path(slot))];
             *name = if *name == SPENT { slot } else { *name };
@@ -239,4 +267,12 @@ impl<const WORDS: usize> Separated<WORDS> {
         watched.for_each(|slot| slots.set(slot, FULL | names[usize::from(path(slot))]));
         Some(Self { slots, pairs })
     }
+}
+
+/// The slots of a set, the lowest first.
+fn members(set: u64) -> impl Iterator<Item = Slot> + Clone {
+    let rest = |&set: &u64| Some(set & set.wrapping_sub(1));
+    std::iter::successors(Some(set), rest)
+        .take_while(|&set| set != 0)
+        .map(|set| set.trailing_zeros() as Slot)
 }

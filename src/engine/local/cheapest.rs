@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::graph::{Graph, Place};
 
-/// What a step costs at least. A* needs to know.
+/// What a step of a route costs at least.
 pub(super) const STEP: u64 = 16;
 
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ struct Visit {
 /// The tree of cheapest paths from one source, as far as it has been grown.
 pub(super) struct CheapestPaths<'a> {
     graph: &'a Graph,
+    /// No step costs less. A* needs to know.
+    least_step: u64,
     visits: Vec<Visit>,
     searches: u64,
     /// Among equal estimates the furthest advanced goes first, so open ground is not flooded.
@@ -28,7 +30,7 @@ pub(super) struct CheapestPaths<'a> {
 }
 
 impl<'a> CheapestPaths<'a> {
-    pub fn new(graph: &'a Graph) -> Self {
+    pub fn new(graph: &'a Graph, least_step: u64) -> Self {
         let visits = vec![
             Visit {
                 search: 0,
@@ -39,6 +41,7 @@ impl<'a> CheapestPaths<'a> {
         ];
         Self {
             graph,
+            least_step,
             visits,
             searches: 0,
             queue: BinaryHeap::new(),
@@ -87,8 +90,9 @@ impl<'a> CheapestPaths<'a> {
                         cost,
                         from: place,
                     };
-                    let left =
-                        target.map_or(0, |target| STEP * u64::from(graph.distance(next, target)));
+                    let left = target.map_or(0, |target| {
+                        self.least_step * u64::from(graph.distance(next, target))
+                    });
                     self.queue.push((Reverse(cost + left), cost, next));
                 }
             }

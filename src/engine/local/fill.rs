@@ -10,14 +10,13 @@
 //!
 //! A gap that moves cannot shift is mended like a lane. When that keeps failing, or nothing has
 //! improved for long, the part around a flaw is *renewed*: routed again from nothing, and larger each time.
-//! Only a part that has grown to most of the board ends the attempt, so the rest of a large board is kept.
+//! So most of a large board is kept. On a small one the attempt ends instead, and the next starts from another connection.
 
 use fastrand::Rng;
 
 use super::draft::Draft;
 use super::mend::Mending;
 use super::random_walk::RandomWalk;
-use super::route::Router;
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::filling;
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
@@ -25,7 +24,8 @@ use crate::graph::{Place, Problem, Routes};
 
 pub(in crate::engine) struct Filler<'a> {
     problem: Problem<'a>,
-    router: Router<'a>,
+    /// The latest way to join the pairs that it was given. Each attempt starts from that.
+    connection: Option<Routes>,
     walk: RandomWalk<'a>,
     random: Rng,
     attempt: Option<Attempt<'a>>,
@@ -64,7 +64,7 @@ impl<'a> Filler<'a> {
         let (graph, random) = (problem.graph, Rng::with_seed(seed));
         Self {
             problem,
-            router: Router::new(graph, seed),
+            connection: None,
             walk: RandomWalk::new(graph),
             random,
             attempt: None,
@@ -183,9 +183,11 @@ impl<'a> Filler<'a> {
 
     fn renew(&mut self, attempt: &mut Attempt, center: Place) -> Outcome {
         let graph = self.problem.graph;
-        let first_size = filling::RENEWED_PLACES.min(graph.place_bound().div_ceil(4));
-        let size = first_size * (2 + attempt.renewals[center.index()] as usize) / 2;
-        if 3 * size > 2 * graph.place_bound() {
+
+        let size = filling::RENEWED_PLACES * (2 + attempt.renewals[center.index()] as usize) / 2;
+        if graph.place_bound() < filling::FEWEST_PLACES_TO_RENEW
+            || 3 * size > 2 * graph.place_bound()
+        {
             return Outcome::Abandoned;
         }
         let mending = Mending::new(graph, &attempt.draft.paths, center, size, |_| false);
@@ -230,16 +232,17 @@ impl Resumable for Filler<'_> {
     fn advance(&mut self, effort: &mut Effort, budget: &Budget) -> Result<Step, Halt> {
         while effort.repay(&mut self.debt) {
             let Some(mut attempt) = self.attempt.take() else {
-                match self.router.advance(effort, budget)? {
-                    Step::Found(routes) => self.begin(&routes),
-                    other => return Ok(other),
-                }
+                let Some(routes) = self.connection.clone() else {
+                    break;
+                };
+                self.begin(&routes);
                 continue;
             };
             match self.improve(&mut attempt, budget)? {
                 Outcome::Unfinished => self.attempt = Some(attempt),
                 Outcome::Covered(routes) => return Ok(Step::Found(routes)),
-                Outcome::Abandoned => {}
+                // Before the next attempt, there may be another connection.
+                Outcome::Abandoned => break,
             }
         }
         Ok(Step::Paused)
@@ -247,18 +250,13 @@ impl Resumable for Filler<'_> {
 
     fn adopt(&mut self, connection: &mut Option<Routes>) {
         if let Some(routes) = connection.take_if(|_| self.attempt.is_none()) {
-            self.begin(&routes);
+            self.connection = Some(routes);
         }
-    }
-
-    fn has_connected(&self) -> bool {
-        self.attempts > 0
     }
 
     fn report(&self, stats: &mut Stats) {
         stats.add("filling attempts", self.attempts);
         stats.add("filling moves", self.moves);
         stats.add("mendings", self.mendings);
-        self.router.report(stats);
     }
 }

@@ -3,10 +3,12 @@
 //! | File | Holds |
 //! |---|---|
 //! | `route`, `congestion`, `cheapest` | Joining the pairs, by negotiated congestion |
+//! | `squeeze` | The same, by overlapping rather than crossing |
+//! | `shorten`, `tolls` | A shorter solution, and a bound on how short one can be |
 //! | `fill` | From a connection to a cover: the phases, and when to give up |
 //! | `draft`, `paths`, `gaps` | A cover in the making |
 //! | `random_walk`, `mend` | Its small changes, and its large ones |
-//! | `window` | A second solution near a known one |
+//! | `window` | Other solutions near a known one |
 
 mod cheapest;
 mod congestion;
@@ -17,11 +19,17 @@ mod mend;
 mod paths;
 mod random_walk;
 mod route;
+mod shorten;
+mod squeeze;
 #[cfg(test)]
 mod tests;
+mod tolls;
 mod window;
 
 pub(super) use fill::Filler;
 pub(super) use paths::splice_loops;
 pub(super) use route::Router;
+pub(super) use shorten::Shortener;
+pub(super) use squeeze::Squeezer;
+pub(super) use tolls::Tolls;
 pub(super) use window::WindowSearch;

@@ -25,7 +25,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::cheapest::{CheapestPaths, STEP};
-use super::congestion::{Congestion, Demand};
+use super::congestion::Congestion;
 use crate::budget::Budget;
 use crate::engine::control::tunables::routing::{self, Pace};
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
@@ -61,14 +61,10 @@ impl<'a> Router<'a> {
         Self {
             graph,
             random: Rng::with_seed(seed),
-            congestion: Congestion {
-                graph,
-                places: vec![Demand::default(); graph.place_bound()],
-                pressure: routing::WHOLE_BOARD.pressure,
-            },
+            congestion: Congestion::new(graph, routing::WHOLE_BOARD.pressure),
             routes: vec![Vec::new(); graph.colors().len()],
             required: Vec::new(),
-            trees: vec![CheapestPaths::new(graph)],
+            trees: vec![CheapestPaths::new(graph, STEP)],
             jobs: graph.colors().map(Job::Reroute).collect(),
             round: 0,
             total_rounds: 0,
@@ -87,14 +83,13 @@ impl<'a> Router<'a> {
         self.pace = routing::MENDING;
         self.patience = self.pace.patience;
         self.congestion.pressure = self.pace.pressure;
-        self.trees.resize_with(2, || CheapestPaths::new(self.graph));
+        self.trees
+            .resize_with(2, || CheapestPaths::new(self.graph, STEP));
     }
 
     /// Starts again from random prices, so that the next routing differs.
     pub fn restart(&mut self) {
-        for demand in &mut self.congestion.places {
-            (demand.load, demand.holders, demand.history) = (0, 0, self.random.u32(..STEP as u32));
-        }
+        self.congestion.scramble(&mut self.random);
         self.routes.iter_mut().for_each(Vec::clear);
         self.jobs = self.graph.colors().map(Job::Reroute).collect();
         self.random.shuffle(&mut self.jobs);
@@ -132,25 +127,22 @@ impl<'a> Router<'a> {
         if cfg!(debug_assertions) {
             self.assert_consistent();
         }
-        let mut quarrels = 0;
+        let mut is_settled = true;
         for (color, route) in self.graph.colors().zip(&self.routes) {
-            let before = quarrels;
-            for &place in route {
-                if self.congestion.is_contested(color, place) {
-                    self.congestion.places[place.index()].history +=
-                        1 + self.random.u32(..routing::HISTORY_STEP);
-                    quarrels += 1;
-                }
-            }
-            self.work += route.len() as u64 / 8;
-            if quarrels > before
-                || self.random.u64(..100 * self.routes.len() as u64)
-                    < self.pace.idle_moves * self.routes.len().min(25) as u64
+            let has_quarrel = self
+                .congestion
+                .note_quarrels(color, route, &mut self.random);
+            if has_quarrel
+                || self
+                    .pace
+                    .moves_idle_route(self.routes.len(), &mut self.random)
             {
                 self.jobs.push(Job::Reroute(color));
             }
+            is_settled &= !has_quarrel;
+            self.work += route.len() as u64 / 8;
         }
-        if quarrels == 0
+        if is_settled
             && self
                 .required
                 .iter()
@@ -168,15 +160,7 @@ impl<'a> Router<'a> {
         self.round += 1;
         self.total_rounds += 1;
         self.work += 1 + self.required.len() as u64 / 4;
-        self.congestion.pressure =
-            routing::MOST_PRESSURE.min(self.pace.pressure + self.round * self.pace.rise / 16);
-        if self.round.is_multiple_of(routing::FORGIVING_ROUNDS) {
-            self.congestion
-                .places
-                .iter_mut()
-                .for_each(|demand| demand.history -= demand.history / 4);
-            self.work += self.congestion.places.len() as u64 / 16;
-        }
+        self.work += self.congestion.harden(self.pace, self.round);
         if self.round >= self.patience {
             self.patience += self.patience / 8;
             self.restart();

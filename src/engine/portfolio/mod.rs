@@ -3,35 +3,79 @@
 mod lineup;
 mod opening;
 mod parallel;
-mod repeats;
+mod reported;
+mod rerouting;
 mod scheduler;
 mod stage;
+mod strategy;
+mod subsets;
+mod sweeps;
 #[cfg(test)]
 mod tests;
 
 use itertools::Itertools;
 
-use super::control::{Goal, Halt, Query, Sink, Stats};
+use super::control::{Goal, Halt, Method, Query, Sink, Stats, tunables};
 use super::{Arguments, backtrack, refutes};
-use crate::graph::Problem;
-use lineup::Strategy;
+use crate::graph::Routes;
 use opening::Opening;
+use reported::Reported;
 use scheduler::Scheduler;
 use stage::{Completeness, Stage};
+use strategy::{Search, Strategy};
 
-/// The `auto` engine. Each step runs only if those before it have not settled the question.
+/// The `auto` engine. Every question begins by finding one solution, so none is slower to start than that.
 pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    let Problem { graph, rules, .. } = query.problem;
-    if query.goal == Goal::All && graph.colors().len() == 1 && !rules.requires_cover() {
-        return list_one_color(query, stats, sink);
+    if query.goal == Goal::One {
+        return solve(query, stats, sink);
     }
+    let Some(first) = any_solution(query, stats)? else {
+        return Ok(());
+    };
+    let reported = &mut Reported::new(query.goal);
+    reported.is_new(&first);
+    sink(first.clone())?;
+    let can_reroute = query.goal == Goal::All
+        && query.problem.rules.admit_shortcuts()
+        && query.settings.uses(Method::Rerouting);
+    if can_reroute && rerouting::list(query, first, reported, stats, sink)? {
+        return Ok(());
+    }
+    Scheduler::run_alone(
+        query,
+        &lineup::everything(query, &Stage::plan(query)),
+        reported,
+        stats,
+        sink,
+    )
+}
+
+fn any_solution(query: &Query, stats: &mut Stats) -> Result<Option<Routes>, Halt> {
+    let mut found = None;
+    let result = solve(
+        &query.about(query.problem, Goal::One),
+        stats,
+        &mut |routes| {
+            found = Some(routes);
+            Err(Halt::Enough)
+        },
+    );
+    if found.is_some() {
+        Ok(found)
+    } else {
+        result.map(|()| None)
+    }
+}
+
+/// Each step runs only if those before it have not settled the question.
+fn solve(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     let mut stages = Stage::plan(query);
     let mut opening = Opening::new(query, stages[0]);
 
     if let Some(routes) = opening.search_briefly(stats)? {
         return sink(routes);
     }
-    if opening.proves_none() || refutes(query.problem, Arguments::Quick, &query.budget, stats)? {
+    if opening.proves_none() || argue(query, Arguments::Quick, stats)? {
         return Ok(());
     }
     if let Some(routes) = opening.search_further(stats)? {
@@ -43,15 +87,14 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
     parallel::race(query, &lineup::everything(query, &stages), stats, sink)
 }
 
-/// With one colour, backtracking meets a dead end only where a path would have to cross itself.
-fn list_one_color(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    if query.problem.graph.has_lanes() {
-        match auto(&query.about(query.problem, Goal::One), stats, &mut |_| {
-            Err(Halt::Enough)
-        }) {
-            Err(Halt::Enough) => {}
-            no_path => return no_path,
-        }
+fn argue(query: &Query, which: Arguments, stats: &mut Stats) -> Result<bool, Halt> {
+    Ok(query.settings.uses(Method::Proofs) && refutes(query.problem, which, &query.budget, stats)?)
+}
+
+/// How `auto` lists the paths of one colour. Backtracking meets a dead end only where a path would have to cross itself.
+pub(crate) fn list_paths(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
+    if query.problem.graph.has_lanes() && any_solution(query, stats)?.is_none() {
+        return Ok(());
     }
     stats.set_method("backtrack");
     backtrack::search(query, stats, sink)
@@ -83,7 +126,10 @@ pub(super) fn sat_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Re
         .filter(|stage| stage.completeness != Completeness::Relaxed);
     Scheduler::run_alone(
         query,
-        &stages.map(Strategy::solver).collect_vec(),
+        &stages
+            .map(|stage| Strategy::new(Search::Solver, stage, tunables::SOLVER))
+            .collect_vec(),
+        &mut Reported::new(query.goal),
         stats,
         sink,
     )

@@ -2,7 +2,7 @@
 
 use super::stage::{Completeness, Stage};
 use crate::engine::control::tunables::{FIRST_ROW_TURNS, FIRST_TRY, FURTHER_ROW_TURNS, TURN};
-use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Stats, Step};
+use crate::engine::control::{Effort, Halt, Method, Query, Resumable, Stats, Step};
 use crate::engine::rows::RowSearch;
 use crate::engine::{Order, Sweep};
 use crate::graph::{Routes, Scan};
@@ -25,12 +25,11 @@ impl<'q, 'a> Opening<'q, 'a> {
         }
     }
 
-    /// By rows where the board allows, and otherwise by a sweep. A list has no opening.
+    /// By rows where the board allows, and otherwise by a sweep.
     pub fn search_briefly(&mut self, stats: &mut Stats) -> Result<Option<Routes>, Halt> {
-        if self.query.goal != Goal::One {
-            return Ok(None);
+        if self.query.settings.uses(Method::Rows) {
+            self.rows = RowSearch::new(self.query.problem);
         }
-        self.rows = RowSearch::new(self.query.problem);
         if self.rows.is_none() {
             return self.sweep(stats);
         }
@@ -65,6 +64,10 @@ impl<'q, 'a> Opening<'q, 'a> {
     }
 
     fn sweep(&mut self, stats: &mut Stats) -> Result<Option<Routes>, Halt> {
+        if !self.query.settings.uses(Method::Sweeps) {
+            self.has_finished = false;
+            return Ok(None);
+        }
         let (
             Stage {
                 problem,

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::lineup::Strategy;
+use super::reported::Reported;
 use super::scheduler::{Common, Scheduler};
+use super::strategy::Strategy;
 use crate::budget::{CancelToken, Undecided};
 use crate::engine::control::{Goal, Halt, Query, Sink, Stats};
 use crate::graph::Routes;
@@ -33,7 +34,7 @@ pub(super) fn race(
         return verdict?.map_or(Ok(()), sink);
     }
     // More threads never decide less: what they could not do side by side is tried in turn.
-    Scheduler::run_alone(query, lineup, stats, sink)
+    Scheduler::run_alone(query, lineup, &mut Reported::new(query.goal), stats, sink)
 }
 
 type Verdict = Result<Option<Routes>, Halt>;
@@ -60,10 +61,14 @@ fn on_threads(
             .step_by(count)
             .collect_vec();
         let (mut own, mut found) = (Stats::default(), None);
-        let result = Scheduler::new(&query, share, &common).run(&mut own, &mut |routes| {
-            found = Some(routes);
-            Err(Halt::Enough)
-        });
+        let result = Scheduler::new(&query, share, &common).run(
+            &mut Reported::new(Goal::One),
+            &mut own,
+            &mut |routes| {
+                found = Some(routes);
+                Err(Halt::Enough)
+            },
+        );
         let verdict = match (found, result) {
             (Some(routes), _) => Some(Ok(Some(routes))),
             // This thread has nothing left to run, and the others go on.

@@ -4,17 +4,19 @@
 //! The searches for a tight cover have a head start, and all stop when one of them finishes.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::lineup::{Strategy, Views};
-use super::repeats::Reported;
+use super::argue;
+use super::reported::Reported;
 use super::stage::Completeness;
+use super::strategy::{Search, Strategy, Views};
 use crate::budget::Undecided;
+use crate::engine::Arguments;
 use crate::engine::control::tunables::{
-    CONNECTED_SLOWDOWN, HEAD_START, SLOW_REFUTATION_DELAY, TURN, favor,
+    CONNECTED_SLOWDOWN, HEAD_START, LONGEST_STREAK, PRODUCTIVE_TURN, SLOW_REFUTATION_DELAY, TURN,
+    UNCONNECTED_SLOWDOWN, favor,
 };
-use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Sink, Stats, Step};
-use crate::engine::{Arguments, refutes};
+use crate::engine::control::{Effort, Halt, Query, Resumable, Sink, Stats, Step};
 use crate::graph::Routes;
 use crate::platform::threads;
 
@@ -36,13 +38,11 @@ impl Common {
     const TIGHT_FINISHED: u64 = u64::MAX / 2;
 
     pub fn new(lineup: &[Strategy]) -> Self {
-        let tight_work = if lineup.iter().any(Strategy::is_tight_only) {
-            0
-        } else {
-            HEAD_START
-        };
+        let has_tight = lineup
+            .iter()
+            .any(|strategy| strategy.is(Completeness::TightOnly));
         Self {
-            tight_work: tight_work.into(),
+            tight_work: if has_tight { 0 } else { HEAD_START }.into(),
             ..Self::default()
         }
     }
@@ -55,20 +55,10 @@ impl Common {
         self.tight_work.fetch_max(tight_work, Relaxed);
     }
 
-    fn connection(&self) -> std::sync::MutexGuard<'_, Option<Routes>> {
+    fn connection(&self) -> MutexGuard<'_, Option<Routes>> {
         self.connection
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Strategy<'_> {
-    fn is_tight_only(&self) -> bool {
-        self.stage.completeness == Completeness::TightOnly
-    }
-
-    fn is_complete(&self) -> bool {
-        self.stage.completeness == Completeness::Complete
     }
 }
 
@@ -87,8 +77,7 @@ pub(super) struct Scheduler<'a> {
     common: &'a Common,
     /// The work done here on a tight cover, and on the rest.
     work: [u64; 2],
-    reported: Reported,
-    /// Why a search could not start.
+    /// Why a search could not start, or go on.
     shortfall: Option<Undecided>,
 }
 
@@ -100,7 +89,6 @@ impl<'a> Scheduler<'a> {
             running: Vec::new(),
             common,
             work: [0; 2],
-            reported: Reported::default(),
             shortfall: None,
         }
     }
@@ -109,33 +97,42 @@ impl<'a> Scheduler<'a> {
     pub fn run_alone(
         query: &Query,
         lineup: &[Strategy],
+        reported: &mut Reported,
         stats: &mut Stats,
         sink: &mut Sink,
     ) -> Result<(), Halt> {
-        Scheduler::new(query, lineup.to_vec(), &Common::new(lineup)).run(stats, sink)
+        Scheduler::new(query, lineup.to_vec(), &Common::new(lineup)).run(reported, stats, sink)
     }
 
-    pub fn run(mut self, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-        let result = self.take_turns(stats, sink);
-        self.retire(stats, |_, _| true);
+    pub fn run(
+        mut self,
+        reported: &mut Reported,
+        stats: &mut Stats,
+        sink: &mut Sink,
+    ) -> Result<(), Halt> {
+        let result = self.take_turns(reported, stats, sink);
+        self.retire(stats, |_| true);
         result
     }
 
-    fn take_turns(&mut self, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-        let mut next = 0;
+    fn take_turns(
+        &mut self,
+        reported: &mut Reported,
+        stats: &mut Stats,
+        sink: &mut Sink,
+    ) -> Result<(), Halt> {
+        let (mut next, mut streak) = (0, 0);
         loop {
             self.query.budget.check()?;
             if self.common.has_reached(Common::TIGHT_FINISHED) {
-                self.waiting.retain(|strategy| !strategy.is_tight_only());
-                self.retire(stats, |_, strategy| strategy.is_tight_only());
+                self.dismiss(stats, |strategy| strategy.is(Completeness::TightOnly));
             }
-            if self.is_time_to_argue()
-                && refutes(
-                    self.query.problem,
-                    Arguments::Slow,
-                    &self.query.budget,
-                    stats,
-                )?
+            if self.common.is_connected.load(Relaxed) {
+                self.dismiss(stats, Strategy::only_refutes_connections);
+            }
+            if reported.latest().is_none()
+                && self.is_time_to_argue()
+                && argue(self.query, Arguments::Slow, stats)?
             {
                 return Ok(());
             }
@@ -146,7 +143,9 @@ impl<'a> Scheduler<'a> {
                 .iter()
                 .map(|started| &started.strategy)
                 .chain(&self.waiting);
-            if self.work[1] > HEAD_START && !left.any(Strategy::is_complete) {
+            if self.work[1] > HEAD_START
+                && !left.any(|strategy| strategy.is(Completeness::Complete))
+            {
                 self.shortfall.take().map_or(Ok(()), Err)?;
             }
             if self.running.is_empty() {
@@ -159,34 +158,56 @@ impl<'a> Scheduler<'a> {
                 continue;
             }
             next %= self.running.len();
-            if self.turn(next, stats, sink)? {
-                let Started {
-                    strategy,
-                    has_left_gaps,
-                    ..
-                } = self.running[next];
-                match strategy.stage.completeness {
-                    Completeness::Complete | Completeness::Relaxed if !has_left_gaps => {
-                        stats.set_method(strategy.name());
-                        return Ok(());
-                    }
-                    Completeness::TightOnly => self.common.skip_to(Common::TIGHT_FINISHED),
-                    Completeness::Heuristic => self.retire(stats, |index, _| index == next),
-                    _ => {
-                        let is_relaxed = |strategy: &Strategy| {
-                            strategy.stage.completeness == Completeness::Relaxed
-                        };
-                        stats.add("connections", self.running[next].found);
-                        self.waiting.retain(|strategy| !is_relaxed(strategy));
-                        self.retire(stats, |_, strategy| is_relaxed(strategy));
+            let known = reported.len();
+            match self.turn(next, reported, stats, sink)? {
+                Turn::Paused => {}
+                Turn::Finished if self.settles(next, stats) => return Ok(()),
+                Turn::Finished => {}
+                Turn::OutOfMemory => {
+                    let Started {
+                        strategy, search, ..
+                    } = self.running.remove(next);
+                    search.report(stats);
+                    // The frontier is expected to outgrow the memory, and is never the only exact search.
+                    if !matches!(strategy.search, Search::Frontier) {
+                        self.fall_short(Undecided::Memory);
                     }
                 }
             }
-            next += 1;
-            if self.reported.is_full() {
+            // A list flows fastest from the search that is finding something.
+            let stays = reported.len() >= known + PRODUCTIVE_TURN && streak < LONGEST_STREAK;
+            (next, streak) = if stays {
+                (next, streak + 1)
+            } else {
+                (next + 1, 0)
+            };
+            if reported.is_full() || self.running.iter().any(Started::has_the_rest) {
                 self.keep_one_lister(stats);
             }
         }
+    }
+
+    /// Whether the search that has finished settles the question. If not, it goes, with those that can do no more than it did.
+    fn settles(&mut self, index: usize, stats: &mut Stats) -> bool {
+        let Started {
+            strategy,
+            found,
+            has_left_gaps,
+            ..
+        } = self.running[index];
+        match strategy.stage.completeness {
+            Completeness::TightOnly => self.common.skip_to(Common::TIGHT_FINISHED),
+            Completeness::Heuristic => self.running.remove(index).search.report(stats),
+            Completeness::Relaxed if has_left_gaps => {
+                stats.add("connections", found);
+                self.dismiss(stats, |strategy| strategy.is(Completeness::Relaxed));
+            }
+            Completeness::Complete | Completeness::Relaxed | Completeness::Refuting => {
+                stats.set_method(strategy.name());
+                return true;
+            }
+        }
+        false
     }
 
     fn is_time_to_argue(&self) -> bool {
@@ -197,10 +218,11 @@ impl<'a> Scheduler<'a> {
 
     fn start_one(&mut self) -> Result<(), Halt> {
         let is_due = |strategy: &Strategy| {
-            let is_tight = strategy.is_tight_only();
-            (is_tight || self.common.has_reached(HEAD_START))
+            let is_early =
+                strategy.is(Completeness::TightOnly) || !self.common.has_reached(HEAD_START);
+            self.common.has_reached(strategy.head_start)
                 && (self.running.is_empty()
-                    || self.work[usize::from(!is_tight)] >= strategy.delay())
+                    || self.work[usize::from(!is_early)] >= strategy.delay())
         };
         let Some(index) = self.waiting.iter().position(is_due) else {
             return Ok(());
@@ -214,12 +236,16 @@ impl<'a> Scheduler<'a> {
                 has_left_gaps: false,
             }),
             Err(Halt::Undecided(reason @ (Undecided::Memory | Undecided::GaveUp(_)))) => {
-                self.common.skip_to(HEAD_START);
-                self.shortfall.get_or_insert(reason);
+                self.fall_short(reason);
             }
             Err(halt) => return Err(halt),
         }
         Ok(())
+    }
+
+    fn fall_short(&mut self, reason: Undecided) {
+        self.common.skip_to(HEAD_START);
+        self.shortfall.get_or_insert(reason);
     }
 
     /// What a search's turn is multiplied by. Those that can guess how much they have left share their turns by that.
@@ -240,83 +266,125 @@ impl<'a> Scheduler<'a> {
         weight(left) * rivals.clone().count() as f64 / rivals.map(weight).sum::<f64>()
     }
 
-    /// Returns whether the search finished.
-    fn turn(&mut self, index: usize, stats: &mut Stats, sink: &mut Sink) -> Result<bool, Halt> {
-        let favor = self.favor(index);
+    fn turn(
+        &mut self,
+        index: usize,
+        reported: &mut Reported,
+        stats: &mut Stats,
+        sink: &mut Sink,
+    ) -> Result<Turn, Halt> {
+        let (favor, query, common) = (self.favor(index), self.query, self.common);
         let Started {
             strategy,
             search,
             found,
             has_left_gaps,
         } = &mut self.running[index];
-        let is_relaxed = strategy.stage.completeness == Completeness::Relaxed;
-        let units = TURN * strategy.share.turns
-            / if is_relaxed && self.common.is_connected.load(Relaxed) {
-                CONNECTED_SLOWDOWN
-            } else {
-                1
-            };
-        let units = (units as f64 * favor) as u64;
-        search.adopt(&mut self.common.connection());
-        self.common.is_connected.fetch_or(
-            search.has_connected() && self.query.goal == Goal::One,
-            Relaxed,
-        );
-        self.work[usize::from(!strategy.is_tight_only())] += units;
-        if strategy.is_tight_only() {
-            self.common.tight_work.fetch_add(units, Relaxed);
+        let only_connects =
+            query.problem.rules.requires_cover() && !strategy.stage.problem.rules.requires_cover();
+        let is_connected = common.is_connected.load(Relaxed);
+        let slowdown = match strategy.stage.completeness {
+            Completeness::Relaxed if is_connected => CONNECTED_SLOWDOWN,
+            Completeness::Complete if query.problem.rules.call_for_detours() && !is_connected => {
+                UNCONNECTED_SLOWDOWN
+            }
+            _ => 1,
+        };
+        let units = ((TURN * strategy.share.turns / slowdown) as f64 * favor) as u64;
+        search.adopt(&mut common.connection());
+
+        let is_tight = strategy.is(Completeness::TightOnly);
+        self.work[usize::from(!is_tight)] += units;
+        if is_tight {
+            common.tight_work.fetch_add(units, Relaxed);
         }
-        self.query
+        query
             .budget
             .report("turn", (self.work[0] + self.work[1]) / TURN, None);
-        self.reported
-            .any()
-            .into_iter()
-            .for_each(|routes| search.hear(routes));
-        let (mut effort, was_full) = (Effort::new(units), self.reported.is_full());
-        while effort.left() > 0 && self.reported.is_full() == was_full {
-            match search.advance(&mut effort, &self.query.budget)? {
-                Step::Paused => break,
-                Step::Finished => return Ok(true),
-                Step::Found(routes) if is_relaxed && !self.query.problem.is_covered_by(&routes) => {
+        // Connections are made only as fast as they are used.
+        if only_connects && strategy.is(Completeness::Heuristic) && common.connection().is_some() {
+            return Ok(Turn::Paused);
+        }
+        reported.latest().inspect(|routes| search.hear(routes));
+        let (mut effort, was_full) = (Effort::new(units), reported.is_full());
+        while effort.left() > 0 && reported.is_full() == was_full {
+            match search.advance(&mut effort, &query.budget) {
+                Err(Halt::Undecided(Undecided::Memory)) => return Ok(Turn::OutOfMemory),
+                Err(halt) => return Err(halt),
+                Ok(Step::Paused) => break,
+                Ok(Step::Finished) => return Ok(Turn::Finished),
+                Ok(Step::Found(routes))
+                    if only_connects && !query.problem.is_covered_by(&routes) =>
+                {
                     *found += 1;
                     *has_left_gaps = true;
-                    self.common.is_connected.store(true, Relaxed);
-                    *self.common.connection() = Some(routes);
+                    common.is_connected.store(true, Relaxed);
+                    *common.connection() = Some(routes);
+                    if strategy.is(Completeness::Heuristic) {
+                        break;
+                    }
                 }
-                Step::Found(routes) => {
+                Ok(Step::Found(routes)) => {
                     *found += 1;
-                    if self.reported.is_new(&routes) {
+                    if reported.is_new(&routes) {
                         stats.set_method(strategy.name());
                         sink(routes)?;
                     }
                 }
             }
         }
-        Ok(false)
+        Ok(Turn::Paused)
     }
 
     /// With the memory of solutions full, only one complete search can go on without repeats.
+    /// And one that has the rest at hand needs no help.
     fn keep_one_lister(&mut self, stats: &mut Stats) {
         let complete = self
             .running
             .iter()
             .enumerate()
-            .filter(|(_, started)| started.strategy.is_complete());
-        let best = complete
-            .max_by_key(|(_, started)| started.found)
-            .map(|(index, _)| index);
-        self.retire(stats, |index, _| Some(index) != best);
+            .filter(|(_, started)| started.strategy.is(Completeness::Complete));
+        let best = complete.max_by_key(|(_, started)| {
+            (
+                started.has_the_rest(),
+                started.strategy.is_a_sweep(),
+                started.found,
+            )
+        });
+        let best = best
+            .map(|(index, _)| index)
+            .map(|index| self.running.remove(index));
+        self.retire(stats, |_| true);
         self.waiting
-            .retain(|strategy| best.is_none() && strategy.is_complete());
+            .retain(|strategy| best.is_none() && strategy.is(Completeness::Complete));
+        self.running.extend(best);
         self.common.skip_to(Common::TIGHT_FINISHED);
     }
 
-    fn retire(&mut self, stats: &mut Stats, goes: impl Fn(usize, &Strategy) -> bool) {
-        for index in (0..self.running.len()).rev() {
-            if goes(index, &self.running[index].strategy) {
-                self.running.remove(index).search.report(stats);
-            }
+    /// Ends these searches, whether or not they have started.
+    fn dismiss(&mut self, stats: &mut Stats, goes: impl Fn(&Strategy<'a>) -> bool) {
+        self.waiting.retain(|strategy| !goes(strategy));
+        self.retire(stats, goes);
+    }
+
+    fn retire(&mut self, stats: &mut Stats, goes: impl Fn(&Strategy<'a>) -> bool) {
+        for started in self
+            .running
+            .extract_if(.., |started| goes(&started.strategy))
+        {
+            started.search.report(stats);
         }
+    }
+}
+
+enum Turn {
+    Paused,
+    Finished,
+    OutOfMemory,
+}
+
+impl Started<'_> {
+    fn has_the_rest(&self) -> bool {
+        self.strategy.is(Completeness::Complete) && self.search.has_no_dead_end()
     }
 }

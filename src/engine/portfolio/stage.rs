@@ -14,6 +14,8 @@ pub(super) enum Completeness {
     Relaxed,
     /// Nothing.
     Heuristic,
+    /// That there is no solution, or none shorter. Such a search reports none.
+    Refuting,
     /// That the goal is met. Such a search reports no solution twice.
     Complete,
 }
@@ -26,39 +28,48 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
+    /// The easiest formulation that misses nothing that the goal needs.
+    pub fn complete(query: &Query<'a>) -> Self {
+        let rules = query.problem.rules;
+        let is_tight = rules.admit_only_tight_solutions()
+            || (rules.admit_shortcuts() && query.goal != Goal::All);
+        Self {
+            problem: query.problem,
+            strictness: if is_tight {
+                Strictness::Tight
+            } else {
+                Strictness::Exact
+            },
+            completeness: Completeness::Complete,
+        }
+    }
+
+    pub fn is_tight_cover(&self) -> bool {
+        self.strictness == Strictness::Tight && self.problem.rules.requires_cover()
+    }
+
     /// First the tight covering solutions, which most puzzles have and players expect;
     /// then whatever else the goal needs.
     pub fn plan(query: &Query<'a>) -> Vec<Self> {
-        let (problem, rules) = (query.problem, query.problem.rules);
-        let complete = |strictness| Self {
-            problem,
-            strictness,
-            completeness: Completeness::Complete,
-        };
-        if rules.admit_only_tight_solutions() {
-            return vec![complete(Strictness::Tight)];
+        let (problem, rules, complete) =
+            (query.problem, query.problem.rules, Self::complete(query));
+        if rules.admit_only_tight_solutions() || query.goal == Goal::Shortest {
+            return vec![complete];
         }
-        let covering = problem.with_rules(rules.covering(true));
-        let tight = Self {
-            problem: covering,
+        let tight = |rules, completeness| Self {
+            problem: problem.with_rules(rules),
             strictness: Strictness::Tight,
-            completeness: Completeness::TightOnly,
+            completeness,
         };
-        if rules.admit_shortcuts() {
-            return vec![
-                tight,
-                complete(if query.goal == Goal::All {
-                    Strictness::Exact
-                } else {
-                    Strictness::Tight
-                }),
-            ];
-        }
-        let connecting = Self {
-            problem: problem.with_rules(Rules::NUMBERLINK),
-            strictness: Strictness::Tight,
-            completeness: Completeness::Relaxed,
-        };
-        vec![tight, complete(Strictness::Exact), connecting]
+        let mut stages = vec![
+            tight(rules.covering(true), Completeness::TightOnly),
+            complete,
+        ];
+        stages.extend(
+            rules
+                .requires_cover()
+                .then(|| tight(Rules::NUMBERLINK, Completeness::Relaxed)),
+        );
+        stages
     }
 }

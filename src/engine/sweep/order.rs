@@ -4,7 +4,8 @@
 use super::network::Network;
 use super::shapes::Shapes;
 use super::state::State;
-use crate::graph::{Place, Scan};
+use crate::graph::{EdgeSet, Place, Routes, Scan};
+use crate::puzzle::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
@@ -26,6 +27,8 @@ pub(super) struct Brancher {
     /// The shape that leaves an endpoint along the line of the scan. Trying it first makes each
     /// scan a true symmetry of the board, and a far faster search than leaving across the line.
     onward: Shapes,
+    /// For each place, its shape in a known solution, which goes before all others. Empty if there is none.
+    known: Vec<Shapes>,
 }
 
 impl Brancher {
@@ -57,12 +60,43 @@ impl Brancher {
             cursor: 0,
             weights,
             onward,
+            known: Vec::new(),
+        }
+    }
+
+    /// Leads the search to this solution first, and so to those like it. It follows only the first that it is given.
+    pub fn follow(&mut self, network: &Network, routes: &Routes) {
+        let (graph, tables) = (network.problem.graph, network.tables);
+        if self.known.is_empty() {
+            let edges = EdgeSet::new(graph, graph.route_edges(routes));
+            let shape = |place: Place| {
+                let is_used = |side: &Side| {
+                    graph
+                        .across(place, *side)
+                        .is_some_and(|next| edges.contains(graph.edge(place, next)))
+                };
+                let sides = graph.tiling().sides().filter(is_used);
+                let within = tables.within[usize::from(sides.clone().map(Side::bit).sum::<u8>())];
+                sides.fold(within, |shapes, side| {
+                    shapes & tables.crossing[side.index()]
+                })
+            };
+            self.known = (0..graph.place_bound() as u32)
+                .map(Place)
+                .map(shape)
+                .collect();
         }
     }
 
     /// The one of `shapes` to try first.
-    pub fn first_of(&self, shapes: Shapes) -> Shapes {
-        if shapes & self.onward != 0 {
+    pub fn first_of(&self, place: Place, shapes: Shapes) -> Shapes {
+        if let Some(&known) = self
+            .known
+            .get(place.index())
+            .filter(|&known| known & shapes != 0)
+        {
+            known
+        } else if shapes & self.onward != 0 {
             self.onward
         } else {
             1 << shapes.trailing_zeros()

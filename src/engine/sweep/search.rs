@@ -30,6 +30,7 @@ enum Progress {
 
 pub(crate) struct Sweep<'a> {
     network: Network<'a>,
+    strictness: Strictness,
     state: State,
     brancher: Brancher,
     decisions: Vec<Decision>,
@@ -65,6 +66,7 @@ impl<'a> Sweep<'a> {
         let decisions = Vec::with_capacity(brancher.len());
         Self {
             network,
+            strictness,
             state,
             brancher,
             decisions,
@@ -170,7 +172,7 @@ impl<'a> Sweep<'a> {
                     self.progress = Progress::Retreating;
                     continue;
                 }
-                let shape = self.brancher.first_of(self.state.shapes(place));
+                let shape = self.brancher.first_of(place, self.state.shapes(place));
                 let whole = self.share;
                 self.share /= f64::from(self.state.shapes(place).count_ones());
                 self.decisions.push(Decision {
@@ -200,6 +202,12 @@ impl Resumable for Sweep<'_> {
         let step = self.search(before + effort.left());
         effort.spend(self.state.work - before);
         Ok(step)
+    }
+
+    fn hear(&mut self, routes: &Routes) {
+        if self.strictness == Strictness::Exact {
+            self.brancher.follow(&self.network, routes);
+        }
     }
 
     fn work_left(&self) -> Option<f64> {

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use flowsat::export::MatrixKind;
 use flowsat::puzzle::{Closing, Ending};
+use flowsat::solve::Shortest;
 use flowsat::{Engine, Solver};
+use serde::Serialize;
 
 use crate::args::{Look, Mode, Shared};
 use crate::choice::Choice;
@@ -27,6 +29,9 @@ pub(crate) struct Solve {
     /// Stop a list after N answers
     #[arg(long, value_name = "N", help_heading = "Listing")]
     limit: Option<NonZeroU64>,
+    /// The solution that uses the fewest cells. At a limit, the best so far
+    #[arg(long, conflicts_with_all = ["all_solutions", "one_color", "all_paths"], help_heading = "Listing")]
+    shortest: bool,
     #[command(flatten)]
     look: Look,
     /// auto (default), sat, dlx, backtrack, csp-smart, csp-dumb or sweep
@@ -68,15 +73,21 @@ impl Solve {
         let solver = &self.proving.equip(solver);
         self.look
             .present(puzzles, &self.files, shared, solver, |printer| {
-                let answer = |solver: &Solver| self.answer(solver, printer);
-                let closing =
+                let answer = |solver: &Solver| {
+                    if self.shortest {
+                        shortest(solver, printer)
+                    } else {
+                        Ok((self.answer(solver, printer)?, None))
+                    }
+                };
+                let (closing, lengths) =
                     with_stats(printer.page, shared, engine.name(), printer.solver, answer)?;
                 let known = if closing.says_none() {
                     Ok(&[][..])
                 } else {
                     Err("the board was not found unsolvable")
                 };
-                let status = printer.close(&closing);
+                let status = printer.close_adding(&closing, &lengths);
                 if closing.says_none()
                     && !self.mode.lists_paths()
                     && std::io::stderr().is_terminal()
@@ -126,4 +137,36 @@ impl Solve {
             _ => Ok(closing),
         }
     }
+}
+
+/// What `--shortest` adds to the closing line of JSON.
+#[derive(Serialize)]
+struct Lengths {
+    length: usize,
+    bound: usize,
+}
+
+fn shortest(solver: &Solver, printer: &Printer) -> Result<(Closing, Option<Lengths>), Failure> {
+    let Some(Shortest {
+        solution,
+        length,
+        bound,
+        limit,
+        ..
+    }) = solver.shortest(printer.board)?
+    else {
+        return Ok((Closing::new(0, Ending::Complete), None));
+    };
+    printer.draw_past_the_limit(&solution)?;
+    if let Some(reason) = &limit {
+        printer.note(&format!("not proved shortest ({reason}): this solution uses {length} places, and none uses fewer than {bound}"));
+    } else if std::io::stderr().is_terminal() {
+        printer.note(&format!(
+            "this solution uses {length} places, and none uses fewer"
+        ));
+    }
+    Ok((
+        Closing::new(1, limit.map_or(Ending::Complete, Ending::Undecided)),
+        Some(Lengths { length, bound }),
+    ))
 }
