@@ -162,7 +162,7 @@ pub(crate) mod frontier {
     pub const WIDEST_BEAM: usize = 200_000;
     pub const PROMISING_SIZE: f64 = 1e12;
     /// Even where more is allowed.
-    pub const MOST_BYTES: u64 = 1 << 30;
+    pub const MOST_BYTES: u64 = 512 << 20;
     /// In a beam, a partial path with no colour counts against a state as much as this many steps to go.
     pub const LOOSE_PATH_STEPS: u32 = 4;
     /// Looking for dead states costs about as much as a visit.
