@@ -36,6 +36,8 @@ struct Style {
     has_numbered_files: bool,
     /// Whether any puzzle had an answer or a verdict.
     has_content: AtomicBool,
+    /// Whether a picture has been kept that was found as time ran out.
+    needs_grace: AtomicBool,
     /// The first line that said Not Decided.
     undecided: std::sync::OnceLock<String>,
 }
@@ -88,6 +90,7 @@ impl Printer<'_, '_> {
     /// For what a search holds when its time is up.
     pub fn draw_past_the_limit(&self, solution: &Solution) -> Result<(), Failure> {
         self.budget.extend(GRACE);
+        self.style.needs_grace.store(true, Relaxed);
         self.draw(Some(solution))
     }
 
@@ -241,6 +244,7 @@ impl Look {
             overlays: self.overlay,
             has_numbered_files: pattern.is_some(),
             // A share with no puzzles has an empty file, so that all shares can be joined.
+            needs_grace: AtomicBool::new(false),
             has_content: AtomicBool::new(
                 shared.share(puzzles.len()).is_empty() && !format.is_picture(),
             ),
@@ -363,6 +367,9 @@ impl Pictures<'_> {
         budget: &Budget,
         destination: &mut Destination,
     ) -> Result<(), Failure> {
+        if style.needs_grace.load(Relaxed) {
+            budget.extend(GRACE);
+        }
         destination.write_all(self.only.as_deref().unwrap_or_default())?;
         if !self.sheet.is_empty() {
             let drawings: Vec<_> = self

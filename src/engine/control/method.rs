@@ -9,6 +9,8 @@ pub enum Method {
     Rows,
     /// The proofs by counting, topology and capacity.
     Proofs,
+    /// Ruling out the edges that no cover can use, before the race.
+    Probing,
     /// Depth-first searches over the shapes of cells.
     Sweeps,
     /// Conflict-driven clause learning.
@@ -40,6 +42,7 @@ impl Method {
     pub const ALL: &[Self] = &[
         Self::Rows,
         Self::Proofs,
+        Self::Probing,
         Self::Sweeps,
         Self::Learning,
         Self::Frontier,
@@ -59,6 +62,7 @@ impl Method {
         match self {
             Self::Rows => "rows",
             Self::Proofs => "proofs",
+            Self::Probing => "probing",
             Self::Sweeps => "sweeps",
             Self::Learning => "learning",
             Self::Frontier => "frontier",

@@ -22,12 +22,15 @@ pub(crate) const HEAD_START: u64 = 30_000_000;
 /// The same for each place, when a solution is known already.
 pub(crate) const SHORT_HEAD_START: u64 = 200;
 
+/// Probing takes a few microseconds a place, and more memory than the searches that suit a larger board.
+pub(crate) const MOST_PROBED_PLACES: usize = 20_000;
+
 /// The work for each place that a race does before the slow refutations. Less slows published puzzles.
 pub(crate) const SLOW_REFUTATION_DELAY: u64 = 1000;
 
 /// How many solutions are remembered so that two searches never report one twice.
 /// More lets searches share a longer list, at about 34 bytes each.
-pub(crate) const REMEMBERED_SOLUTIONS: usize = 100_000;
+pub(crate) const REMEMBERED_SOLUTIONS: u64 = 100_000;
 
 /// A search that adds this many solutions to a list in a turn gets the next turn too, up to so many times in a row.
 pub(crate) const PRODUCTIVE_TURN: usize = 8;

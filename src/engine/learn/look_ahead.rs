@@ -2,6 +2,8 @@
 
 use super::Learner;
 use super::trail::{Literal, Reason};
+use crate::budget::{Budget, Undecided};
+use crate::graph::Graph;
 use crate::reduce::cnf::Lit;
 
 impl Learner<'_> {
@@ -18,6 +20,37 @@ impl Learner<'_> {
         (1..=self.encoder.edge_count() as i32)
             .map(Lit)
             .filter(|&edge| self.trail.is_open(edge.into()))
+    }
+
+    /// Before the search: the graph without the edges that no solution uses, as far as trying each edge both ways
+    /// shows. None if that shows that there is no solution.
+    pub fn probe(&mut self, budget: &Budget) -> Result<Option<Graph>, Undecided> {
+        let mut has_learnt = true;
+        while std::mem::take(&mut has_learnt) {
+            if !self.assume(&[]) {
+                return Ok(None);
+            }
+            budget.check()?;
+            for literal in self
+                .open_edges()
+                .flat_map(|edge| [edge, !edge])
+                .collect::<Vec<_>>()
+            {
+                if self.trail.is_open(literal.into()) && self.look_ahead(literal).is_none() {
+                    has_learnt = true;
+                    if !self.assume(&[!literal]) {
+                        return Ok(None);
+                    }
+                }
+            }
+        }
+        let mut graph = self.graph.clone();
+        for (edge, [one, other]) in self.graph.edges() {
+            if self.trail.is_false(self.encoder.edge(edge).into()) {
+                graph.retain_links(one, |next| next != other);
+            }
+        }
+        Ok(Some(graph))
     }
 
     /// The edge variables that `literal` settles, itself included, or none if it fails.

@@ -16,8 +16,9 @@ mod tests;
 use itertools::Itertools;
 
 use super::control::{Goal, Halt, Method, Query, Sink, Stats, tunables};
-use super::{Arguments, backtrack, refutes};
-use crate::graph::Routes;
+use super::{Arguments, Learner, backtrack, refutes};
+use crate::budget::Undecided;
+use crate::graph::{Problem, Routes, Strictness};
 use opening::Opening;
 use reported::Reported;
 use scheduler::Scheduler;
@@ -32,7 +33,7 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
     let Some(first) = any_solution(query, stats)? else {
         return Ok(());
     };
-    let reported = &mut Reported::new(query.goal);
+    let reported = &mut Reported::new(query);
     reported.is_new(&first);
     sink(first.clone())?;
     let can_reroute = query.goal == Goal::All
@@ -69,8 +70,8 @@ fn any_solution(query: &Query, stats: &mut Stats) -> Result<Option<Routes>, Halt
 
 /// Each step runs only if those before it have not settled the question.
 fn solve(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    let mut stages = Stage::plan(query);
-    let mut opening = Opening::new(query, stages[0]);
+    let first = Stage::plan(query)[0];
+    let mut opening = Opening::new(query, first);
 
     if let Some(routes) = opening.search_briefly(stats)? {
         return sink(routes);
@@ -81,9 +82,50 @@ fn solve(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> 
     if let Some(routes) = opening.search_further(stats)? {
         return sink(routes);
     }
-    if opening.rules_out_its_stage() {
-        stages.remove(0);
+    let tight = (!opening.rules_out_its_stage()).then_some(first);
+    let Problem { graph, rules, .. } = query.problem;
+    if !(rules.call_for_detours()
+        && graph.place_bound() <= tunables::MOST_PROBED_PLACES
+        && query.settings.uses(Method::Probing))
+    {
+        return race(query, tight, stats, sink);
     }
+    // What a cover forces, such as a path into a corner or over a bridge, then binds the searches without cover too.
+    match Learner::new(query.problem, Strictness::Exact, &query.budget)
+        .and_then(|mut learner| learner.probe(&query.budget))
+    {
+        Ok(Some(ref graph)) => race(
+            &query.about(
+                Problem {
+                    graph,
+                    ..query.problem
+                },
+                Goal::One,
+            ),
+            tight,
+            stats,
+            sink,
+        ),
+        Ok(None) => {
+            stats.set_method("probing");
+            Ok(())
+        }
+        Err(Undecided::Memory) => race(query, tight, stats, sink),
+        Err(reason) => Err(reason.into()),
+    }
+}
+
+/// `first` takes the place of the query's first stage. It has the whole graph, since a cut edge would hide U-turns.
+fn race(
+    query: &Query,
+    first: Option<Stage>,
+    stats: &mut Stats,
+    sink: &mut Sink,
+) -> Result<(), Halt> {
+    let stages = first
+        .into_iter()
+        .chain(Stage::plan(query).into_iter().skip(1))
+        .collect_vec();
     parallel::race(query, &lineup::everything(query, &stages), stats, sink)
 }
 
@@ -129,7 +171,7 @@ pub(super) fn sat_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Re
         &stages
             .map(|stage| Strategy::new(Search::Solver, stage, tunables::SOLVER))
             .collect_vec(),
-        &mut Reported::new(query.goal),
+        &mut Reported::new(query),
         stats,
         sink,
     )

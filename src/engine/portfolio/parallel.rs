@@ -34,7 +34,7 @@ pub(super) fn race(
         return verdict?.map_or(Ok(()), sink);
     }
     // More threads never decide less: what they could not do side by side is tried in turn.
-    Scheduler::run_alone(query, lineup, &mut Reported::new(query.goal), stats, sink)
+    Scheduler::run_alone(query, lineup, &mut Reported::new(query), stats, sink)
 }
 
 type Verdict = Result<Option<Routes>, Halt>;
@@ -62,7 +62,7 @@ fn on_threads(
             .collect_vec();
         let (mut own, mut found) = (Stats::default(), None);
         let result = Scheduler::new(&query, share, &common).run(
-            &mut Reported::new(Goal::One),
+            &mut Reported::new(&query),
             &mut own,
             &mut |routes| {
                 found = Some(routes);

@@ -4,8 +4,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::control::Goal;
-use crate::engine::control::tunables::REMEMBERED_SOLUTIONS;
+use crate::engine::control::tunables::{MOST_REROUTED, REMEMBERED_SOLUTIONS};
+use crate::engine::control::{Goal, Query};
 use crate::graph::{Routes, places_used};
 
 /// With 128 bits, the odds of taking one solution for another are far below those of a fault in the hardware.
@@ -15,14 +15,18 @@ pub(super) fn fingerprint(routes: &Routes) -> [u64; 2] {
 
 pub(super) struct Reported {
     goal: Goal,
+    /// Never so little that rerouting could fill it.
+    room: usize,
     fingerprints: FxHashSet<[u64; 2]>,
     latest: Option<Routes>,
 }
 
 impl Reported {
-    pub fn new(goal: Goal) -> Self {
+    pub fn new(query: &Query) -> Self {
         Self {
-            goal,
+            goal: query.goal,
+            room: (query.budget.memory() / 1024)
+                .clamp(2 * MOST_REROUTED as u64, REMEMBERED_SOLUTIONS) as usize,
             fingerprints: FxHashSet::default(),
             latest: None,
         }
@@ -53,7 +57,7 @@ impl Reported {
 
     /// From here on only one search may list, and it must be one that never repeats itself.
     pub fn is_full(&self) -> bool {
-        self.len() >= REMEMBERED_SOLUTIONS
+        self.len() >= self.room
     }
 
     pub fn latest(&self) -> Option<&Routes> {

@@ -34,10 +34,8 @@ pub(super) fn list(
             .min(MOST_REROUTED_PLACES / query.problem.graph.place_bound())
             .max(1),
     };
-    let (normal, mut normal_ones) = (
-        query.about(query.problem, Goal::Normal),
-        Reported::new(Goal::Normal),
-    );
+    let normal = query.about(query.problem, Goal::Normal);
+    let mut normal_ones = Reported::new(&normal);
     normal_ones.is_new(&first);
     let result = closure.add(first).and_then(|()| {
         let lineup = lineup::everything(&normal, &Stage::plan(&normal));

@@ -168,7 +168,7 @@ impl<'a> Scheduler<'a> {
                         strategy, search, ..
                     } = self.running.remove(next);
                     search.report(stats);
-                    // The frontier is expected to outgrow the memory, and is never the only exact search.
+                    // The frontier is expected to outgrow the memory. That must not end the race on other threads.
                     if !matches!(strategy.search, Search::Frontier) {
                         self.fall_short(Undecided::Memory);
                     }

@@ -97,7 +97,7 @@ impl<'a> Subsets<'a> {
         };
         self.debt += work;
         let sweeps = Strategy::sweeps(Stage::complete(&query));
-        let reported = &mut Reported::new(Goal::One);
+        let reported = &mut Reported::new(&query);
         match Scheduler::run_alone(
             &query,
             &sweeps,

@@ -286,3 +286,25 @@ fn the_list_of_a_large_board_starts_with_its_solution_and_flows() {
         }
     });
 }
+
+#[test]
+fn probing_cuts_no_edge_of_any_cover() {
+    fn probed(problem: Problem) -> Option<Graph> {
+        let budget = &Budget::unlimited();
+        Learner::new(problem, Strictness::Exact, budget)
+            .unwrap()
+            .probe(budget)
+            .unwrap()
+    }
+    for_planted_boards(12, 60, 20, |problem| assert!(probed(problem).is_some()));
+    let mut cut = 0;
+    for_random_problems(12, 400, |_, problem, truth| {
+        let Some(graph) = probed(problem) else {
+            return assert!(truth.is_empty());
+        };
+        let mut steps = truth.iter().flatten().flat_map(|route| route.windows(2));
+        assert!(steps.all(|step| graph.are_linked(step[0], step[1])));
+        cut += usize::from(graph.edges().count() < problem.graph.edges().count());
+    });
+    assert!(cut > 100, "{cut}");
+}

@@ -157,10 +157,13 @@ fn shortest(solver: &Solver, printer: &Printer) -> Result<(Closing, Option<Lengt
     else {
         return Ok((Closing::new(0, Ending::Complete), None));
     };
-    printer.draw_past_the_limit(&solution)?;
     if let Some(reason) = &limit {
+        printer.draw_past_the_limit(&solution)?;
         printer.note(&format!("not proved shortest ({reason}): this solution uses {length} places, and none uses fewer than {bound}"));
-    } else if std::io::stderr().is_terminal() {
+    } else {
+        printer.draw(Some(&solution))?;
+    }
+    if limit.is_none() && std::io::stderr().is_terminal() {
         printer.note(&format!(
             "this solution uses {length} places, and none uses fewer"
         ));
