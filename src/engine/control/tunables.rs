@@ -335,10 +335,10 @@ pub(crate) mod filling {
     }
 
     pub const AROUND_A_LANE: Part = Part {
-        places: 150.0,
-        growth: 0.5,
+        places: 180.0,
+        growth: 0.4,
         tries: 5,
-        routed: 0.8,
+        routed: 1.0,
         core: 0.0,
     };
     pub const AROUND_A_TRAP: Part = Part {
@@ -354,7 +354,9 @@ pub(crate) mod filling {
     /// The moves for each flaw, with no progress, before a part is renewed. Less undoes work that was nearly done.
     pub const PATIENCE: u64 = 300_000;
     pub const PATIENCE_PER_PLACE: u64 = 150;
-    pub const RENEWED_PLACES: usize = 350;
+    /// A renewal is this large at first, and grows only for the places nearest its centre. More undoes hard lanes around it.
+    pub const RENEWED_PLACES: usize = 150;
+    pub const BLAMED_PLACES: usize = 20;
     /// On a smaller board, a new attempt is quicker than a renewal.
     pub const FEWEST_PLACES_TO_RENEW: usize = 1750;
     /// An attempt whose loops will not join the paths is given up after this many tries.

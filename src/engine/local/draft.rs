@@ -13,7 +13,6 @@ pub(super) struct Draft<'a> {
     problem: Problem<'a>,
     pub paths: PathSystem<'a>,
     pub gaps: Gaps<'a>,
-    /// The last is the next to see to.
     pub missing_lanes: Vec<Place>,
     /// Whether every gap has found a partner, after which the paths are pressed into them.
     pub is_balanced: bool,

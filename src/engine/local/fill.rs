@@ -38,7 +38,7 @@ pub(in crate::engine) struct Filler<'a> {
 
 struct Attempt<'a> {
     draft: Draft<'a>,
-    /// For each place, the mendings around it that have not helped, and the renewals that took it in.
+    /// For each place, the mendings around it that have not helped, and the renewals close by.
     failures: Vec<u32>,
     renewals: Vec<u32>,
     fewest_flaws: usize,
@@ -50,6 +50,12 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn begin_phase(&mut self) {
         (self.fewest_flaws, self.stalled) = (usize::MAX, 0);
+    }
+
+    /// It goes first, since each lane that is taken leaves less room for the next.
+    fn hardest_lane(&self) -> Option<Place> {
+        let trouble = |lane: &Place| (self.renewals[lane.index()], self.failures[lane.index()]);
+        self.draft.missing_lanes.iter().copied().max_by_key(trouble)
     }
 }
 
@@ -111,14 +117,13 @@ impl<'a> Filler<'a> {
         {
             let center = attempt.draft.flaws()[self.random.usize(..flaws)];
             return Ok(self.renew(attempt, center));
-        } else if let Some(&lane) = attempt.draft.missing_lanes.last() {
+        } else if let Some(lane) = attempt.hardest_lane() {
             if attempt.failures[lane.index()] >= filling::AROUND_A_LANE.tries {
                 return Ok(self.renew(attempt, lane));
             }
             self.mend(attempt, lane, budget)?;
-            match &mut attempt.draft.missing_lanes[..] {
-                [] => attempt.begin_phase(),
-                lanes => lanes.swap(lanes.len() - 1, self.random.usize(..lanes.len())),
+            if attempt.draft.missing_lanes.is_empty() {
+                attempt.begin_phase();
             }
         } else {
             const BATCH: u64 = 32;
@@ -183,8 +188,7 @@ impl<'a> Filler<'a> {
 
     fn renew(&mut self, attempt: &mut Attempt, center: Place) -> Outcome {
         let graph = self.problem.graph;
-
-        let size = filling::RENEWED_PLACES * (2 + attempt.renewals[center.index()] as usize) / 2;
+        let size = filling::RENEWED_PLACES * (4 + attempt.renewals[center.index()] as usize) / 4;
         if graph.place_bound() < filling::FEWEST_PLACES_TO_RENEW
             || 3 * size > 2 * graph.place_bound()
         {
@@ -197,10 +201,10 @@ impl<'a> Filler<'a> {
             mending.apply(&edges, &mut attempt.draft.paths);
         }
         self.debt += allowed - effort.left();
-        for &place in mending.places() {
+        for (rank, &place) in mending.places().iter().enumerate() {
             self.walk.forget(place);
             attempt.failures[place.index()] = 0;
-            attempt.renewals[place.index()] += 1;
+            attempt.renewals[place.index()] += u32::from(rank < filling::BLAMED_PLACES);
         }
         attempt.draft.note(mending.places());
         attempt.draft.is_balanced = false;
