@@ -1,8 +1,8 @@
 //! The processes and folders that must not outlive flowsat, however it ends.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::{fs, io};
 
 use tempfile::TempDir;
 
@@ -34,8 +34,7 @@ pub(super) fn clear_and(exit: impl FnOnce()) {
     registry.groups.drain(..).for_each(kill_group);
     for folder in registry.folders.drain(..) {
         Family::kill_all(&folder);
-        // A dying program may still add a file while the folder is being emptied.
-        let _ = std::fs::remove_dir_all(&folder).or_else(|_| std::fs::remove_dir_all(&folder));
+        let _ = remove_folder(&folder);
     }
     exit();
 }
@@ -72,7 +71,38 @@ fn kill_group(id: u32) {
         .output();
 }
 
-/// A temporary folder.
+/// Removes a folder, though a program has locked parts of it, or adds a file as it dies.
+pub(crate) fn remove_folder(folder: &Path) -> io::Result<()> {
+    fs::remove_dir_all(folder).or_else(|_| {
+        let mut pending = vec![folder.to_owned()];
+        while let Some(folder) = pending.pop() {
+            make_private(&folder)?;
+            let entries = fs::read_dir(folder)?.flatten();
+            let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            pending.extend(folders.map(|entry| entry.path()));
+        }
+        fs::remove_dir_all(folder)
+    })
+}
+
+/// As [`remove_folder`], for all that it holds.
+pub(crate) fn empty_folder(folder: &Path) -> io::Result<()> {
+    make_private(folder)?;
+    fs::read_dir(folder)?.try_for_each(|entry| match entry? {
+        entry if entry.file_type()?.is_dir() => remove_folder(&entry.path()),
+        entry => fs::remove_file(entry.path()),
+    })
+}
+
+/// Opens a folder to its owner, and closes it to all others.
+fn make_private(folder: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    folder.metadata().map(drop)
+}
+
+/// A temporary folder, which only its owner can enter.
+#[derive(Debug)]
 pub(crate) struct Scratch(TempDir);
 
 impl Scratch {
@@ -81,9 +111,21 @@ impl Scratch {
             return Err(io::ErrorKind::Unsupported.into());
         }
         let mut registry = registry();
-        let folder = tempfile::Builder::new()
-            .prefix("flowsat")
-            .tempdir_in(std::env::temp_dir().canonicalize()?)?;
+        let parent = std::env::temp_dir();
+        let folder = parent
+            .canonicalize()
+            .and_then(|parent| {
+                tempfile::Builder::new()
+                    .prefix("flowsat")
+                    .tempdir_in(parent)
+            })
+            .map_err(|error| {
+                io::Error::other(format!(
+                    "cannot make a folder in {}: {error}",
+                    parent.display()
+                ))
+            })?;
+        make_private(folder.path())?;
         registry.folders.push(folder.path().to_owned());
         Ok(Self(folder))
     }
@@ -96,17 +138,24 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    /// Makes a folder here, which stays private even if this one is opened.
+    pub fn private_folder(&self, name: &str) -> io::Result<PathBuf> {
+        let path = self.path(name);
+        fs::create_dir(&path).and_then(|()| make_private(&path))?;
+        Ok(path)
+    }
+
     /// Writes a file here, and gives its path.
     pub fn write(&self, name: &str, contents: &[u8]) -> io::Result<PathBuf> {
         let path = self.path(name);
-        std::fs::write(&path, contents).map(|()| path)
+        fs::write(&path, contents).map(|()| path)
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
         // Removed while it is still listed, since a signal could come between the two.
-        let _ = std::fs::remove_dir_all(self.0.path());
+        let _ = remove_folder(self.0.path());
         registry().folders.retain(|folder| folder != self.0.path());
     }
 }

@@ -21,6 +21,7 @@ pub(super) enum Event {
 pub(crate) struct Exit {
     pub status: ExitStatus,
     pub elapsed: Duration,
+    pub cpu_time: Duration,
     pub peak_bytes: u64,
 }
 
@@ -59,8 +60,9 @@ fn forward(
 
 fn reap(child: Child, started: Duration) -> Event {
     let id = child.id();
-    let exit = wait(child).map(|(status, peak_bytes)| Exit {
+    let exit = wait(child).map(|(status, cpu_time, peak_bytes)| Exit {
         status,
+        cpu_time,
         elapsed: clock::now() - started,
         peak_bytes,
     });
@@ -69,17 +71,16 @@ fn reap(child: Child, started: Duration) -> Event {
     Event::Exit(exit)
 }
 
-/// The child's status and its peak memory in bytes.
+/// The child's status, its CPU time, and its peak memory in bytes.
 #[cfg(not(target_family = "wasm"))]
-fn wait(mut child: Child) -> Option<(ExitStatus, u64)> {
-    wait4::Wait4::wait4(&mut child)
-        .ok()
-        .map(|usage| (usage.status, usage.rusage.maxrss))
+fn wait(mut child: Child) -> Option<(ExitStatus, Duration, u64)> {
+    let wait4::ResUse { status, rusage } = wait4::Wait4::wait4(&mut child).ok()?;
+    Some((status, rusage.utime + rusage.stime, rusage.maxrss))
 }
 
 #[cfg(target_family = "wasm")]
-fn wait(mut child: Child) -> Option<(ExitStatus, u64)> {
-    child.wait().ok().map(|status| (status, 0))
+fn wait(mut child: Child) -> Option<(ExitStatus, Duration, u64)> {
+    child.wait().ok().map(|status| (status, Duration::ZERO, 0))
 }
 
 #[cfg(all(test, unix))]

@@ -2,6 +2,7 @@
 //! Only Linux tells who they are; elsewhere a family seems empty, and only the group is killed.
 
 use std::path::Path;
+use std::time::Duration;
 
 /// The environment variable by which a family is known. It holds the path of its scratch folder.
 pub(crate) const MARK: &str = "FLOWSAT_SCRATCH";
@@ -12,7 +13,8 @@ pub(crate) struct Family(Vec<Member>);
 struct Member {
     id: i32,
     is_running: bool,
-    threads: usize,
+    /// With that of the children which it has waited for.
+    cpu_time: Duration,
     bytes: u64,
 }
 
@@ -42,14 +44,19 @@ impl Family {
         self.0.iter().map(|member| member.bytes).sum()
     }
 
-    /// Keeps it from filling the disk with one file, and from taking the cores from other programs.
-    pub fn restrain(&self, file_bytes: u64) {
-        // A Java machine starts a few dozen threads, most of which sleep.
-        const USUAL_THREADS: usize = 48;
-        let is_greedy = self.0.iter().filter(|member| member.is_running).count() > 2
-            || self.0.iter().any(|member| member.threads > USUAL_THREADS);
+    pub fn cpu_time(&self) -> Duration {
+        self.0.iter().map(|member| member.cpu_time).sum()
+    }
+
+    /// Whether none of its threads has a core or waits for one.
+    pub fn is_asleep(&self) -> bool {
+        !self.0.iter().any(|member| member.is_running)
+    }
+
+    /// Keeps it from filling the disk with one file.
+    pub fn limit_files(&self, bytes: u64) {
         for member in &self.0 {
-            system::restrain(member, file_bytes, is_greedy);
+            system::limit_files(member, bytes);
         }
     }
 }
@@ -68,9 +75,7 @@ mod system {
     use rustc_hash::FxHashSet;
     use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-    use super::{MARK, Member};
-
-    const LOWEST_PRIORITY: i32 = 19;
+    use super::{Duration, MARK, Member};
 
     /// Each with its inode, which tells a reused number apart.
     fn processes() -> impl Iterator<Item = (i32, u64)> {
@@ -97,10 +102,16 @@ mod system {
                 || process
                     .cwd()
                     .is_ok_and(|folder| folder.starts_with(scratch));
+            let has_a_running_thread = || {
+                let mut threads = process.tasks().into_iter().flatten().flatten();
+                threads.any(|thread| thread.stat().is_ok_and(|status| status.state == 'R'))
+            };
+            let ticks = status.utime + status.stime + (status.cutime + status.cstime) as u64;
             (is_alive && belongs).then(|| Member {
                 id,
-                is_running: status.state == 'R',
-                threads: status.num_threads as usize,
+                is_running: status.state == 'R'
+                    || (status.num_threads > 1 && has_a_running_thread()),
+                cpu_time: Duration::from_millis(ticks * 1000 / procfs::ticks_per_second()),
                 bytes: status.rss_bytes().get(),
             })
         };
@@ -114,22 +125,13 @@ mod system {
         let _ = Pid::from_raw(member.id).map(|id| process::kill_process(id, Signal::KILL));
     }
 
-    pub fn restrain(member: &Member, file_bytes: u64, is_greedy: bool) {
-        let Some(id) = Pid::from_raw(member.id) else {
-            return;
-        };
+    pub fn limit_files(member: &Member, bytes: u64) {
         let limit = Rlimit {
-            current: Some(file_bytes),
-            maximum: Some(file_bytes),
+            current: Some(bytes),
+            maximum: Some(bytes),
         };
-        let _ = process::prlimit(Some(id), Resource::Fsize, limit);
-        // By the group, since a priority is otherwise set for one thread. It must not be our own.
-        if is_greedy
-            && let Ok(group) = process::getpgid(Some(id))
-            && group != process::getpgrp()
-        {
-            let _ = process::setpriority_pgrp(Some(group), LOWEST_PRIORITY);
-        }
+        let _ =
+            Pid::from_raw(member.id).map(|id| process::prlimit(Some(id), Resource::Fsize, limit));
     }
 }
 
@@ -143,5 +145,5 @@ mod system {
 
     pub fn kill(_: &Member) {}
 
-    pub fn restrain(_: &Member, _: u64, _: bool) {}
+    pub fn limit_files(_: &Member, _: u64) {}
 }

@@ -7,7 +7,7 @@ mod family;
 mod program;
 mod running;
 
-pub(crate) use cleanup::Scratch;
+pub(crate) use cleanup::{Scratch, empty_folder, remove_folder};
 pub(crate) use family::{Family, MARK};
 pub use program::{CommandError, Program, ProgramError, Timing};
 pub(crate) use running::{Finished, MAX_OUTPUT, Polled, Running};

@@ -139,6 +139,41 @@ impl Program {
         cleanup::clear_and(exit);
     }
 
+    /// Whether it is named by a path from the folder in which it runs.
+    pub(crate) fn is_local(&self) -> bool {
+        let name = Path::new(&self.name);
+        name.is_relative() && name.components().count() > 1
+    }
+
+    /// The file that would run from the current folder.
+    #[cfg(feature = "grading")]
+    pub(crate) fn find(&self) -> io::Result<std::path::PathBuf> {
+        let missing = |_| io::Error::new(io::ErrorKind::NotFound, "there is no such program");
+        which::which(&self.name).map_err(missing)
+    }
+
+    /// Its words, and those of a script that it gives to a shell.
+    pub(crate) fn all_words(&self) -> Vec<OsString> {
+        let scripts = self
+            .words()
+            .tuple_windows()
+            .filter(|&(option, _)| option == "-c");
+        let scripts =
+            scripts.filter_map(|(_, script)| shlex::split(&script.to_str()?.replace(';', " ")));
+        let words = self.words().map(OsString::from);
+        words.chain(scripts.flatten().map(OsString::from)).collect()
+    }
+
+    /// The command as it would be typed, so that parsing gives it back.
+    pub fn quoted(&self) -> String {
+        let is_plain = |c: char| c.is_alphanumeric() || "{}./_-+=:,@".contains(c);
+        let quoted = |word: &OsStr| match word.to_string_lossy() {
+            word if !word.is_empty() && word.chars().all(is_plain) => word.into_owned(),
+            word => format!("'{}'", word.replace('\'', r#"'"'"'"#)),
+        };
+        self.words().map(quoted).join(" ")
+    }
+
     pub(crate) fn mentions(&self, placeholder: &str) -> bool {
         self.arguments
             .iter()
@@ -180,7 +215,7 @@ impl Program {
         Running::start(command, Some(message))
     }
 
-    pub(crate) fn command(&self) -> Command {
+    fn command(&self) -> Command {
         let mut command = Command::new(&self.name);
         command.args(&self.arguments);
         command

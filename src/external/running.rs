@@ -1,8 +1,9 @@
 //! A program that has been started, and how it ended.
 
 use std::io::{self, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use super::cleanup;
 use super::events::{Event, Events, Exit};
@@ -34,9 +35,20 @@ pub(crate) struct Running {
 
 impl Running {
     pub(crate) fn start(mut command: Command, message: Option<Vec<u8>>) -> io::Result<Self> {
-        command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let started = clock::now();
-        let mut child = cleanup::spawn(&mut command)?;
+        Self::of(Self::spawn(&mut command)?, started, message)
+    }
+
+    /// The first half of starting, which another thread may do.
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Child> {
+        cleanup::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
+    }
+
+    pub(crate) fn of(
+        mut child: Child,
+        started: Duration,
+        message: Option<Vec<u8>>,
+    ) -> io::Result<Self> {
         let (id, input) = (child.id(), child.stdin.take());
         let (hang_up, hung_up) = mpsc::channel::<()>();
         let events = Events::of(child, started).inspect_err(|_| cleanup::kill(id))?;
@@ -103,7 +115,8 @@ impl Running {
         Finished {
             exit: self.exit.ok_or("its exit was not seen"),
             output,
-            complaints: String::from_utf8_lossy(&self.complaints).into_owned(),
+            complaints: anstream::adapter::strip_str(&String::from_utf8_lossy(&self.complaints))
+                .to_string(),
         }
     }
 
@@ -141,11 +154,6 @@ impl Finished {
         self.complaints.trim().is_empty()
     }
 
-    /// Whether standard error reads as an uncaught error, on which many languages exit with 1.
-    pub fn reports_an_error(&self) -> bool {
-        self.complaints.lines().any(reports_an_error)
-    }
-
     /// How the program ended, for a message.
     pub fn ending(&self) -> String {
         let how = self
@@ -162,58 +170,5 @@ impl Finished {
         } else {
             format!("{how}: {complaint}")
         }
-    }
-}
-
-fn reports_an_error(line: &str) -> bool {
-    const SIGNS: [&str; 11] = [
-        "traceback",
-        "exception",
-        "panic",
-        "fatal",
-        "abort",
-        "crash",
-        "segmentation",
-        "sanitizer",
-        "died at",
-        "error:",
-        "error)",
-    ];
-    let line = line.trim().to_ascii_lowercase();
-    let is_verdict = ["no solution", "no path", "unsolvable"]
-        .iter()
-        .any(|words| line.contains(words));
-    // A frame of a stack, in Java's, JavaScript's or Ruby's form, or the place at which Perl died.
-    let is_frame = (line.starts_with("at ") && line.contains(':'))
-        || line.contains(".rb:")
-        || (line.contains(" at ") && line.contains(" line "));
-    is_frame
-        || (!is_verdict
-            && (line.ends_with("error") || SIGNS.iter().any(|sign| line.contains(sign))))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::reports_an_error;
-
-    #[test]
-    fn an_uncaught_error_is_told_from_chatter() {
-        let errors = [
-            "Traceback (most recent call last):",
-            "AssertionError",
-            "Exception in thread \"main\" java.lang.NullPointerException",
-            "    at Object.<anonymous> (/solve.js:1:7)",
-            "solve.rb:3:in `/': divided by 0 (ZeroDivisionError)",
-            "Illegal division by zero at solve.pl line 2.",
-            "Error: Os { code: 2 }",
-        ];
-        assert_eq!(errors.map(reports_an_error), [true; 7]);
-        let chatter = [
-            "time: 0.02 s",
-            "tried 41 assignments, 0 errors",
-            "error: no solution",
-            "at depth 3",
-        ];
-        assert_eq!(chatter.map(reports_an_error), [false; 4]);
     }
 }

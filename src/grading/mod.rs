@@ -7,20 +7,26 @@
 //! | say how a course's programs behave | [`Profile`], or an [`Assignment`] as a suite stores it |
 //! | make tests, and store them | [`Solver::suite`](crate::Solver::suite), [`SuiteFile`] |
 //! | mark programs, and write the marks down | [`Grader`], [`Report`] |
+//! | open what a class handed in, and keep how each program is run | [`Class`], [`Roster`] |
 
 mod assignment;
+mod class;
 mod cross_check;
 mod grade;
 mod report;
 mod suite;
 mod verify;
+mod workplace;
 
 pub use crate::graph::Feature;
-pub use assignment::{Assignment, Course, Habits, InputFile, Mode, Profile, ProfileError, RuleSet};
+pub use assignment::{
+    Assignment, Course, Habits, InputFile, Mode, Profile, ProfileError, RuleSet, Spelling, Trap,
+};
+pub use class::{Class, Submission};
 pub use cross_check::{
     Comparison, Contestant, CrossCheck, Mistake, Outcome, Reference, Survey, Tally, Trial,
 };
-pub use grade::{Evidence, Grader, Mark, Verdict};
+pub use grade::{Doubt, Evidence, GradeError, Grader, Mark, Roster, Verdict};
 pub use report::{Part, Report, ReportFormat, Table, TableFormat};
-pub use suite::{Entry, SuiteError, SuiteFile, TestCase, Visibility};
+pub use suite::{Autograder, Entry, SuiteError, SuiteFile, TestCase, Visibility};
 pub use verify::{Finding, Verification};

@@ -68,12 +68,23 @@ pub(crate) fn with_stack<R: Send>(bytes: usize, work: impl FnOnce() -> R + Send)
     if bytes < FREE_STACK {
         return Some(work());
     }
+    on_a_thread(
+        Builder::new().stack_size(bytes.saturating_add(1 << 20)),
+        work,
+    )
+    .ok()
+}
+
+/// Runs `work` on a thread that does nothing else.
+#[cfg(target_os = "linux")]
+pub(crate) fn apart<R: Send>(work: impl FnOnce() -> R + Send) -> std::io::Result<R> {
+    on_a_thread(Builder::new(), work)
+}
+
+fn on_a_thread<R: Send>(builder: Builder, work: impl FnOnce() -> R + Send) -> std::io::Result<R> {
     thread::scope(|scope| {
-        let thread = Builder::new()
-            .stack_size(bytes.saturating_add(1 << 20))
-            .spawn_scoped(scope, work)
-            .ok()?;
-        Some(thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        let thread = builder.spawn_scoped(scope, work)?;
+        Ok(thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
 }
 

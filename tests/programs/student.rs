@@ -62,6 +62,7 @@ impl Solver {
             assert!(!(is_on_bridge && step == heading && self.at(next) == 0 && self.has("off-the-edge")), "planted index out of range");
             let may_enter = match self.at(next) {
                 b'#' if is_on_bridge && self.has("lone-bridges") => false,
+                b'#' if self.has("between-bridges") && self.at(here) == self.empty && self.at((here.0 - heading.0, here.1 - heading.1)) == b'#' && step != heading => false,
                 b'#' => !self.paths[index].contains(&next) || self.has("cross"),
                 tile if tile == color => self.visits(next) == 0 && !(self.paths[index].len() == 1 && self.has("long-paths")),
                 tile if tile == self.empty => self.visits(next) == 0,

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::program::{Folder, student};
 
 /// Each bug of `tests/programs/student.rs`, and words of the first thing that is said of it.
-const BRIDGES_BUGS: [(&str, &str); 24] = [
+const BRIDGES_BUGS: [(&str, &str); 25] = [
     ("turn", "turns on a bridge"),
     ("cross", "crosses itself"),
     ("loop", "detached loop"),
@@ -20,6 +20,7 @@ const BRIDGES_BUGS: [(&str, &str); 24] = [
     ("square", "missing"),
     ("long-paths", "missing"),
     ("lone-bridges", "missing"),
+    ("between-bridges", "missing"),
     ("off-the-edge", "crashed"),
     ("never-zigzags", "missing"),
     ("miscount", "wrong count"),
@@ -63,7 +64,7 @@ fn catches_each_bug(profile: &str, right: &[&str], bugs: &[(&str, &str)]) {
             .for_each(|(bug, said)| _ = check(bug, seed).ends(4).says(said));
     }
     folder
-        .run(&format!("suite --profile {profile} -o suite"))
+        .run(&format!("suite --profile {profile} --largest 7 -o suite"))
         .ends(0);
     let all = right.iter().chain(bugs.iter().map(|(bug, _)| bug));
     let against = all

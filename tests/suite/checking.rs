@@ -89,10 +89,7 @@ fn a_crash_or_a_hang_is_a_result() {
         ))
     };
     if cfg!(unix) {
-        ending("echo No Solutions; echo 12 nodes >&2; exit 1").ends(0);
-        ending("echo No Solutions; echo Traceback >&2; exit 1")
-            .ends(4)
-            .says("crashed");
+        ending("echo No Solutions; echo error: abort >&2; exit 1").ends(0);
         ending("echo No Solutions; kill -KILL $$")
             .ends(4)
             .says("crashed");

@@ -22,7 +22,7 @@ visibility = "hidden"
 "#;
 
 /// Each submission is a script, in which `$right` is a right solver's command.
-fn class(submissions: &[(&str, &str)]) -> Folder {
+pub fn class(submissions: &[(&str, &str)]) -> Folder {
     let folder = Folder::new();
     folder.write("suite/suite.toml", SUITE);
     folder.write("suite/one.txt", "A.A\n");
@@ -36,9 +36,12 @@ fn class(submissions: &[(&str, &str)]) -> Folder {
     folder
 }
 
-const GRADE: &str = "grade suite --submissions class --against 'sh run {}'";
+pub const GRADE: &str = concat!(
+    "grade suite --submissions class --against 'sh run {}' --readable ",
+    env!("CARGO_BIN_EXE_flowsat")
+);
 
-fn statuses(marks: &Value) -> String {
+pub fn statuses(marks: &Value) -> String {
     marks["tests"]
         .as_array()
         .unwrap()
@@ -85,7 +88,7 @@ fn a_submission_that_misbehaves_loses_its_own_marks_and_no_more() {
             "crashed crashed",
             "exit status: 9",
         ),
-        ("g-deletes", "$right; rm -f ./*", "passed crashed", ""),
+        ("g-deletes", "$right; rm -f ./*", "passed passed", ""),
         (
             "h-complains",
             "head -c 9000000 /dev/zero >&2; $right",
@@ -161,7 +164,10 @@ fn a_stopped_run_keeps_the_marks_that_it_has() {
         };
         ["a", "d"].into_iter().for_each(hang);
         let child = folder
-            .command(FLOWSAT, &format!("{GRADE} --timeout 100 -j 2 {options}"))
+            .command(
+                FLOWSAT,
+                &format!("{GRADE} --unconfined --timeout 100 -j 2 {options}"),
+            )
             .env("TMPDIR", folder.path(""))
             .spawn()
             .unwrap();
@@ -219,7 +225,12 @@ fn names_and_output_stay_text() {
             && xml.contains("second &lt;&amp;&gt;"),
         "{xml}"
     );
-    assert!(!(xml + &grade("table").out).contains(|c: char| c.is_control() && c != '\n'));
+    let page = grade("html").out;
+    assert!(
+        page.contains("<h1>=cmd|&quot;&lt;b&gt;&amp;") && page.contains("]]&gt;&lt;/failure&gt;"),
+        "{page}"
+    );
+    assert!(!(xml + &page + &grade("table").out).contains(|c: char| c.is_control() && c != '\n'));
 }
 
 #[test]
@@ -325,4 +336,138 @@ fn a_bad_suite_is_refused_with_its_cause() {
         .run(&format!("{GRADE} -o suite/suite.toml"))
         .ends(2)
         .says("is an input");
+}
+
+#[test]
+fn a_failure_of_the_graders_is_no_mark() {
+    let folder = class(&[("a", "$right"), ("b", "$right")]);
+    folder.write("marks.csv", "earlier");
+    let class = "grade suite --submissions class -o marks.csv";
+    let mistakes = [
+        (
+            format!("{class} --against 'shh run {{}}'"),
+            "cannot run shh",
+        ),
+        (
+            format!("{class} --against 'sh rnu {{}}'"),
+            "no submission ran",
+        ),
+        (
+            format!("{class} --against './rnu {{}}'"),
+            "there is no ./rnu",
+        ),
+        (
+            format!("{class} --against 'sh run {{}}' --build mkae"),
+            "cannot run mkae",
+        ),
+        (
+            format!("{class} --against 'sh run {{}}' --build 'sh -c mkae'"),
+            "no submission ran",
+        ),
+        (
+            "grade suite -o marks.csv --against './rnu {}'".to_owned(),
+            "there is no ./rnu",
+        ),
+        (format!("{GRADE} -o marks.xlsx"), "names no format"),
+    ];
+    for (command, cause) in mistakes {
+        folder.run(&command).ends(2).says(cause);
+    }
+    let mut homeless = folder.command(FLOWSAT, &format!("{GRADE} -o marks.csv"));
+    assert_eq!(
+        homeless
+            .env("TMPDIR", folder.path("none"))
+            .output()
+            .unwrap()
+            .status
+            .code(),
+        Some(2)
+    );
+    assert_eq!(folder.read("marks.csv"), "earlier");
+}
+
+#[test]
+fn habits_that_change_no_answer_cost_no_correctness() {
+    let submissions = [
+        (
+            "a-debugs",
+            "echo error: abort Traceback >&2; $right",
+            "passed passed passed",
+        ),
+        (
+            "b-is-from-windows",
+            "$right | sed 's/$/\\r/'",
+            "format format format",
+        ),
+        (
+            "c-prompts",
+            "printf 'File: '; $right",
+            "format format format",
+        ),
+        ("d-waits", "sleep 0.7; $right", "passed passed passed"),
+        ("e-spins", "while :; do :; done", "timeout timeout timeout"),
+    ];
+    let folder = class(&submissions.map(|(name, script, _)| (name, script)));
+    folder.write("suite/none.txt", "ABAB\n");
+    folder.write(
+        "suite/suite.toml",
+        &format!("{SUITE}[[test]]\nname = \"third\"\nboard = \"none.txt\"\n"),
+    );
+    let marks = folder
+        .run(&format!("{GRADE} --timeout 0.4 -j 5 -f json"))
+        .ends(0)
+        .json();
+    assert_eq!(
+        marks.iter().map(statuses).collect_vec(),
+        submissions.map(|(.., expected)| expected)
+    );
+}
+
+#[test]
+fn feedback_shows_the_answer_at_fault_as_text_and_as_a_picture() {
+    let folder = class(&[(
+        "a",
+        r"seq 100 | sed 's/^/trying step /'; printf '\033[31mAAA\033[0m\nA.A\n'",
+    )]);
+    folder.write("suite/one.txt", "A.A\n...\n");
+    folder
+        .run(&format!("{GRADE} -o marks.md -o 'pages/{{}}.html'"))
+        .ends(0);
+    let (text, page) = (folder.read("marks.md"), folder.read("pages/a.html"));
+    assert!(
+        text.contains("AAA\nA.A\n") && !text.contains("step 1\n") && !text.contains('\x1b'),
+        "{text}"
+    );
+    assert!(
+        page.contains("Your answer") && page.matches("<img ").count() >= 2,
+        "{page}"
+    );
+}
+
+#[test]
+fn a_suites_boards_look_like_the_sample_and_have_only_their_own_trap() {
+    let folder = Folder::new();
+    folder.write("sample.txt", "r00r\r\ng00g\r\nb00b\r\ny00y");
+    folder
+        .run("suite --profile flow-csp --like sample.txt --largest 7 --skip-traps loop -o suite")
+        .ends(0);
+    for entry in folder.path("suite/boards").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let text = folder.read(&format!("suite/boards/{name}"));
+        let rows = text.split("\r\n").collect_vec();
+        let is_spelt = |row: &&str| {
+            row.len() == rows.len() && row.chars().all(|c| c == '0' || c.is_ascii_lowercase())
+        };
+        assert!(
+            rows.iter().all(is_spelt) && !name.contains("loop"),
+            "{name}: {text:?}"
+        );
+        let board: flowsat::Board = text.parse().unwrap();
+        let touches = board
+            .colors()
+            .map(|color| board.endpoints(color))
+            .any(|[one, other]| board.neighbors(one).contains(&other));
+        assert_eq!(touches, name.contains("adjacent-endpoints"), "{name}");
+        assert!(name.contains("odd-labels") || text.contains('r'), "{name}");
+    }
 }

@@ -19,6 +19,8 @@ mod batches;
 mod checkers;
 #[cfg(feature = "cli")]
 mod checking;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod classes;
 #[cfg(all(feature = "cli", unix))]
 mod documents;
 #[cfg(feature = "cli")]
@@ -29,6 +31,8 @@ mod exporting;
 mod forms;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod grading;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod guards;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
 #[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]

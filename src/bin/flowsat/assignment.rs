@@ -32,12 +32,18 @@ pub(crate) struct HabitOptions {
         value_name = "FORMAT",
         hide_possible_values = true, value_parser = Format::parser())]
     answer_format: Option<Format>,
+    /// They may print other text before and after it
+    #[arg(long, alias = "other_text")]
+    other_text: bool,
+    /// These lines are typed at their prompts; {} is the board's file
+    #[arg(long, value_name = "TEXT")]
+    typed: Option<String>,
 }
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "The assignment")]
 pub(crate) struct AssignmentOptions {
-    /// A known assignment, which stands for options below; any of them overrules it. bridges: every mode, with and without cover; boards of . # and capitals; art. flow-csp: no flags; square boards of _ and capitals with one solution under both rules; a grid
+    /// A known assignment, which stands for options below; any of them overrules it. bridges: every mode, with and without cover; boards of . # and capitals; art. flow-csp: no flags; square boards of _ and capitals with one solution under both rules; a grid among any other text
     #[arg(long, value_name = "NAME", value_parser = Course::parser())]
     pub profile: Option<Course>,
     /// What programs are asked [default: one_solution,all_solutions]
@@ -66,6 +72,7 @@ impl HabitOptions {
         habits.answer_file = self.answer_file.clone();
         (habits.empty, habits.no_flags, habits.answer_format) =
             (shared.empty, self.no_flags, self.answer_format);
+        (habits.other_text, habits.typed) = (self.other_text, self.typed.clone());
         habits
     }
 }
@@ -91,6 +98,7 @@ impl AssignmentOptions {
             ("--input-name", path(&habits.input_name)),
             ("--answer-file", path(&habits.answer_file)),
             ("--answer-format", format),
+            ("--typed", habits.typed),
         ];
         let given = options
             .into_iter()
@@ -98,6 +106,7 @@ impl AssignmentOptions {
         given
             .flatten()
             .chain(habits.no_flags.then(|| "--no-flags".to_owned()))
+            .chain(habits.other_text.then(|| "--other-text".to_owned()))
             .collect()
     }
 }

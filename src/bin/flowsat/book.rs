@@ -101,7 +101,7 @@ impl Binding {
                 "a book is one file, so neither --shard nor {} in its name goes with it",
             ));
         }
-        let mut destination = Destination::open_for_book(output, inputs)?;
+        let mut destination = Destination::open_as("pdf", output, inputs)?;
         if destination.is_terminal() {
             return Err(Failure::usage(
                 "a PDF would garble the terminal; add -o book.pdf",

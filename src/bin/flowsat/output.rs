@@ -92,11 +92,14 @@ impl Destination {
         Self::open_file(path).map_err(|error| cannot_write(path, &error))
     }
 
-    /// As `open_for`, for a PDF.
-    #[cfg(feature = "pdf")]
-    pub fn open_for_book(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self, Failure> {
+    /// As `open_for`, for a file that may have this extension, such as that of a PDF.
+    pub fn open_as(
+        extension: &str,
+        path: Option<&Path>,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Failure> {
         protect_inputs(path, inputs)?;
-        match path.filter(|path| has_extension(path, &["pdf"])) {
+        match path.filter(|path| has_extension(path, &[extension])) {
             Some(path) => Self::open_file(path).map_err(|error| cannot_write(path, &error)),
             None => Self::open(path),
         }

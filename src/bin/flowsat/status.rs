@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use flowsat::export::DecodeError;
+use flowsat::grading::GradeError;
 use flowsat::puzzle::{Closing, Ending};
 use flowsat::{ExportError, ReadError, RenderError, SolveError, Undecided};
 
@@ -77,6 +78,18 @@ impl From<SolveError> for Failure {
         match error {
             SolveError::Undecided(reason) => reason.into(),
             SolveError::WrongAnswer(_) => Self::new(Status::Disagreement, error),
+            _ => Self::usage(error),
+        }
+    }
+}
+
+impl From<GradeError> for Failure {
+    fn from(error: GradeError) -> Self {
+        match error {
+            GradeError::Unchecked(error) => Self {
+                limit: None,
+                ..error.into()
+            },
             _ => Self::usage(error),
         }
     }

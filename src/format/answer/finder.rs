@@ -71,6 +71,33 @@ impl<'a> Finder<'a> {
         lines: &Lines<'t>,
         listed: usize,
     ) -> Result<(Next, Lines<'t>), Undecided> {
+        let (board, found) = (self.labels.board, self.at_the_start(lines, listed)?);
+        let is_plain = match &found.0 {
+            Next::Answer(claim, _) => claim.is_of(board),
+            Next::Closing(_) => true,
+            Next::Chatter => false,
+        };
+        if is_plain || listed > 0 || !self.is_last {
+            return Ok(found);
+        }
+        for start in lines.after_a_prompt() {
+            let later = self.at_the_start(&start, listed)?;
+            match &later.0 {
+                Next::Answer(claim, Form::Drawing) if claim.is_of(board) => return Ok(later),
+                Next::Closing(closing) if closing.line().as_deref() == start.peek() => {
+                    return Ok(later);
+                }
+                _ => {}
+            }
+        }
+        Ok(found)
+    }
+
+    fn at_the_start<'t>(
+        &self,
+        lines: &Lines<'t>,
+        listed: usize,
+    ) -> Result<(Next, Lines<'t>), Undecided> {
         let (board, budget, mut rest) = (self.labels.board, self.budget, lines.clone());
         let line = rest.next().unwrap_or_default();
         let drawing = |(claim, rest)| Ok((Next::Answer(claim, Form::Drawing), rest));

@@ -7,7 +7,7 @@ use crate::puzzle::{Board, Claim, Closing};
 pub(crate) struct Report {
     pub claims: Vec<Claim>,
     /// Where each claim stands, as the bytes from its start and from its end to the end of the output.
-    /// Empty if reading changed the bytes.
+    /// Empty if the output is sorted by puzzle first.
     pub places: Vec<[usize; 2]>,
     pub closing: Option<Closing>,
     /// Whether this was the last board, and yet more answers or another verdict came after.

@@ -95,6 +95,16 @@ impl Printout {
         rest.is_empty() || (rest == b"\n" && !self.closing.is_empty())
     }
 
+    /// Whether its lines follow each other somewhere in `text`, or after a prompt there.
+    fn stands_in(&self, text: &str) -> bool {
+        let own = self.text();
+        let own = own.trim_end_matches('\n');
+        text.match_indices(own).any(|(at, _)| {
+            let after = &text[at + own.len()..];
+            after.is_empty() || after.starts_with('\n')
+        })
+    }
+
     /// The first line of `text`, from 0, that is not this text's, and how.
     fn difference(&self, text: &str, lead: &str) -> Option<(usize, String)> {
         let body = lead.to_owned() + &self.drawings.join(self.gap());
@@ -149,6 +159,8 @@ impl Printout {
 #[derive(Debug)]
 pub(crate) struct Verbatim {
     pub text: String,
+    /// Where other text is allowed, all that was printed. `text` then starts at the first answer.
+    pub among: Option<String>,
     /// Whether reading changed no byte.
     pub is_unchanged: bool,
     /// The numbers of its first line and of its puzzle, from 1.
@@ -167,16 +179,26 @@ impl Verbatim {
         answers: &[Solution],
         budget: &Budget,
     ) -> Result<Option<(usize, String)>, Undecided> {
-        if !self.is_unchanged {
-            return Ok(Some((
-                self.line,
-                "the output has colour codes or a byte-order mark, or is not UTF-8".to_owned(),
-            )));
-        }
-        let mut first = None;
+        let mut first = (!self.is_unchanged).then(|| {
+            let why = "the output has colour codes or a byte-order mark, or is not UTF-8";
+            (self.line, why.to_owned())
+        });
         for &format in &self.formats {
             let printout = Printout::new(board, question, answers, (format, self.puzzle), budget)?;
-            let lead = if self.line > 1 { printout.gap() } else { "" };
+            if self
+                .among
+                .as_ref()
+                .is_some_and(|all| printout.stands_in(all))
+            {
+                return Ok(None);
+            } else if !self.is_unchanged {
+                continue;
+            }
+            let lead = if self.line > 1 && self.among.is_none() {
+                printout.gap()
+            } else {
+                ""
+            };
             let Some((line, why)) = printout.difference(&self.text, lead) else {
                 return Ok(None);
             };

@@ -15,7 +15,7 @@ use crate::puzzle::{Board, Closing, Question};
 /// among lines of other text; or a pzprv3 file.
 #[derive(Clone, Debug)]
 pub struct Transcript {
-    pub(super) text: String,
+    pub(crate) text: String,
     /// The bytes of `text` that earlier boards have taken. None once a limit has cut a report
     /// short, since nobody then knows where the next begins.
     taken: Option<usize>,
@@ -26,7 +26,9 @@ pub struct Transcript {
     later: Vec<Board>,
     /// The last report stopped before any closing line, so a count that comes next is still its own.
     count_may_follow: bool,
-    is_unchanged: bool,
+    /// The output as it came, if reading changed it.
+    original: Option<String>,
+    allows_other_text: bool,
     /// The numbers of the next line and of the next puzzle, from 1.
     line: usize,
     puzzle: usize,
@@ -51,20 +53,33 @@ impl Transcript {
         } else {
             Style::Unframed
         };
-        let text = played.unwrap_or(text);
+        let mut text = played.unwrap_or(text);
+        let mut original =
+            (text.as_bytes() != output).then(|| String::from_utf8_lossy(output).into_owned());
+        // There, a program that prints a line break gets these two.
+        if cfg!(windows) {
+            for text in original.iter_mut().chain([&mut text]) {
+                *text = text.replace("\r\n", "\n");
+            }
+        }
         let mut lines = Lines(&text);
         for step in 0.. {
+            let mut starts = std::iter::once(lines.clone()).chain(lines.after_a_prompt());
             let Some(line) = lines.next() else { break };
             budget.check_at(step)?;
             if json::is_line(line) {
                 style = Style::Json;
                 break;
-            } else if art::starts_a_drawing(line, lines.clone()) {
+            } else if starts.any(|mut rest| {
+                rest.next()
+                    .is_some_and(|top| art::starts_a_drawing(top, rest))
+            }) {
                 style = Style::Art;
             }
         }
         Ok(Self {
-            is_unchanged: text.as_bytes() == output,
+            original,
+            allows_other_text: false,
             line: 1,
             puzzle: 1,
             formats: None,
@@ -96,6 +111,15 @@ impl Transcript {
         };
         Self {
             formats: Some(format.map_or(likely, |format| vec![format])),
+            ..self
+        }
+    }
+
+    /// Whether [`strict`](Self::strict) lets other text stand before and after the answers.
+    #[must_use]
+    pub fn allowing_other_text(self, allows_other_text: bool) -> Self {
+        Self {
+            allows_other_text,
             ..self
         }
     }
@@ -151,16 +175,24 @@ impl Transcript {
                 || !(more.is_worded_loosely || more.closing.as_ref().is_none_or(repeats));
         }
         report.drop_echoes(board);
-        report.places.retain(|_| self.is_unchanged && own.is_none());
+        report.places.retain(|_| own.is_none());
         let end = text.len() - reader.lines.0.len();
         self.taken = Some(end);
         if let Some(formats) = self.formats.clone() {
-            let text = text[start..if is_last { text.len() } else { end }].to_owned();
-            let (line, puzzle) = (self.line, self.puzzle);
-            self.line += text.matches('\n').count();
+            let whole = &text[start..if is_last { text.len() } else { end }];
+            let (mut line, puzzle) = (self.line, self.puzzle);
+            let mut shown = whole;
+            if let Some([from_end, _]) = report.places.first().filter(|_| self.allows_other_text) {
+                shown = whole[text.len() - from_end - start..].trim_start_matches(['\r', '\n']);
+                line += whole[..whole.len() - shown.len()].matches('\n').count();
+            }
+            let among = (self.allows_other_text)
+                .then(|| self.original.as_deref().unwrap_or(whole).to_owned());
+            self.line += whole.matches('\n').count();
             report.verbatim = Some(Verbatim {
-                text,
-                is_unchanged: self.is_unchanged,
+                text: shown.to_owned(),
+                among,
+                is_unchanged: self.original.is_none(),
                 line,
                 puzzle,
                 formats,

@@ -1,6 +1,6 @@
 //! The part of a program's output that is still to be read.
 
-use crate::format::text::split_line;
+use crate::format::text::{offset, split_line};
 
 /// The lines that have not been read yet, trimmed, and without the blank ones.
 #[derive(Clone)]
@@ -25,6 +25,16 @@ impl<'a> Lines<'a> {
         self.peek()
             .filter(|line| is_wanted(line))
             .and_then(|_| self.next())
+    }
+
+    /// Where an answer might start if the next line opens with a prompt, after which nobody pressed Enter.
+    pub fn after_a_prompt(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let (text, line) = (self.0, self.peek().unwrap_or_default());
+        let marks: [&[char]; 2] = [&[':', '?', '>'], &[' ']];
+        marks.into_iter().filter_map(move |marks| {
+            let answer = line.rsplit_once(marks)?.1.trim_start();
+            (!answer.is_empty()).then(|| Self(&text[offset(text, answer)..]))
+        })
     }
 
     /// Whether a blank line or the end comes next.

@@ -1,16 +1,18 @@
 //! Puts one question to one program, and judges what it says.
 
+use std::io;
 use std::time::Duration;
-use std::{fs, io};
 
-use super::workplace::{Allowance, Workplace};
+use itertools::Itertools;
+
 use super::{InputFile, Profile};
 use crate::budget::{Budget, Undecided};
 use crate::external::{Finished, Program};
 use crate::format::answer::{Printout, Report, Transcript};
+use crate::grading::workplace::{Allowance, Input, Workplace};
 use crate::grading::{Finding, Outcome};
 use crate::platform::clock;
-use crate::puzzle::{Closing, Ending, Question, Rules, Solution};
+use crate::puzzle::{Claim, Closing, Ending, Question, Rules, Solution};
 use crate::solve::{SolveError, Solver};
 
 /// A program, and where and how it runs.
@@ -33,174 +35,155 @@ pub(crate) struct Exam<'a> {
     pub allowance: Allowance,
 }
 
+/// What a program did, before it is judged.
+pub(crate) struct Showing {
+    pub finished: Result<Finished, Undecided>,
+    /// What its answer file holds.
+    pub written: Option<Vec<u8>>,
+    pub time: Duration,
+}
+
 /// How an exam went.
 pub(crate) struct Attempt {
     pub outcome: Outcome,
     pub time: Duration,
-    /// The answer, or after a crash, the end of standard error.
-    said: Vec<u8>,
-    /// As in `Report`.
-    places: Vec<[usize; 2]>,
+    /// What it printed, or after a crash, the end of standard error.
+    pub said: String,
+    pub report: Report,
 }
 
 impl Attempt {
-    /// For a program that did not run to its end.
-    pub fn unanswered(outcome: Outcome, time: Duration, said: &[u8]) -> Self {
+    /// For a program whose output is not read.
+    pub fn unread(outcome: Outcome, time: Duration, said: String) -> Self {
         Self {
             outcome,
             time,
-            said: said.to_vec(),
-            places: Vec::new(),
-        }
-    }
-
-    /// The part of what it said that `outcome` is about first. Missing answers are about none.
-    pub fn said_about(&self, outcome: &Outcome) -> &[u8] {
-        let Outcome::Differs(findings) = outcome else {
-            return &self.said;
-        };
-        let from_end = |bytes: usize| self.said.len() - bytes;
-        match (&findings[0], &self.places[..]) {
-            (
-                Finding::Broken { answer, .. }
-                | Finding::Unreadable { answer, .. }
-                | Finding::Duplicate { answer, .. },
-                places @ [_, _, ..],
-            ) => {
-                let [start, end] = places[answer - 1];
-                self.said[from_end(start)..from_end(end)].trim_ascii()
-            }
-            (
-                Finding::Missing { .. }
-                | Finding::WrongCount { .. }
-                | Finding::WrongClosingLine { .. },
-                [.., [_, end]],
-            ) => self.said[from_end(*end)..].trim_ascii(),
-            _ => &self.said,
+            said,
+            report: Report::default(),
         }
     }
 }
 
 impl Candidate<'_> {
-    /// `start_clock` gives the program's own limits.
-    pub fn attempt(
-        &self,
-        exam: Exam,
-        start_clock: &dyn Fn() -> Budget,
-    ) -> Result<Attempt, SolveError> {
-        let name = self.program.name.display();
-        self.try_once(exam, start_clock)
-            .map_err(|error| SolveError::Unavailable(format!("cannot run {name}: {error}")))
-    }
-
-    fn try_once(&self, exam: Exam, start_clock: &dyn Fn() -> Budget) -> io::Result<Attempt> {
+    /// Runs the program in a fresh copy of its folder, within `budget`.
+    pub fn sit(&self, exam: Exam, budget: &dyn Fn() -> Budget) -> io::Result<Showing> {
         let (profile, workplace) = (self.profile, self.workplace);
-        let answer_file = match &profile.answer_file {
-            Some(name) => Some(workplace.vacant(name)?),
-            None => None,
-        };
-        let file = match &profile.input_name {
-            Some(name) => workplace.vacant(name)?,
-            None => workplace.vacant_aside("board.txt")?,
-        };
-        fs::write(&file, exam.input.text())?;
-        let mut command = self.program.replacing("{}", &file);
+        workplace.refresh()?;
+        let answer_file = profile
+            .answer_file
+            .as_ref()
+            .map(|name| workplace.vacate(name))
+            .transpose()?;
+        let file = workplace.write(profile.input_name.as_deref(), exam.input.text())?;
+        let program = workplace.at_home(self.program, &profile.file_names().collect_vec());
+        let mut command = program.replacing("{}", &file);
         let board = exam.input.board();
         let rules = exam.referee.rules_for(board).flags();
         let options = rules.map(|flag| vec![flag.to_owned()]);
         for option in options.chain([exam.question.flags(board, Rules::default())]) {
             if !profile.no_flags
                 && let Some(name) = option.first()
-                && !self.program.mentions(name)
+                && !program.mentions(name)
             {
                 command.arguments.extend(option.into_iter().map(Into::into));
             }
         }
-        let is_piped = profile.input_name.is_none() && !self.program.mentions("{}");
-        let running = workplace.start(&command, is_piped.then_some(&file))?;
+        let typed = profile
+            .typed
+            .as_ref()
+            .map(|lines| lines.replace("{}", &file.to_string_lossy()) + "\n");
+        let input = match &typed {
+            Some(lines) => Input::Typed(lines),
+            None if profile.input_name.is_some() || program.mentions("{}") => Input::Empty,
+            None => Input::File(&file),
+        };
+        let running = workplace.start(&command, input)?;
         let started = clock::now();
-        let finished = match workplace.finish(running, exam.allowance, &start_clock()) {
-            Ok(finished) => finished,
-            Err(limit) => {
-                let time = clock::now() - started;
-                return Ok(Attempt::unanswered(Outcome::CutOff(limit), time, &[]));
-            }
-        };
-        let written = answer_file.and_then(|path| Workplace::read(&path, exam.allowance.output));
-        let mut places = Vec::new();
-        let outcome = self
-            .judge(exam, &finished, written.as_deref(), &mut places)
-            .unwrap_or_else(Outcome::of_error);
-        let time = finished
-            .exit
-            .map_or_else(|_| clock::now() - started, |exit| exit.elapsed);
-        let said = if matches!(outcome, Outcome::Fails(_)) {
-            finished.complaints.into_bytes()
-        } else {
-            written.unwrap_or(finished.output)
-        };
-        Ok(Attempt {
-            outcome,
-            time,
-            said,
-            places,
+        let finished = workplace.finish(running, exam.allowance, &budget());
+        let exit = finished
+            .as_ref()
+            .ok()
+            .and_then(|finished| finished.exit.ok());
+        Ok(Showing {
+            time: exit.map_or_else(|| clock::now() - started, |exit| exit.elapsed),
+            written: answer_file.and_then(|path| workplace.read(&path, exam.allowance.output)),
+            finished,
         })
     }
 
-    fn judge(
-        &self,
-        exam: Exam,
-        finished: &Finished,
-        written: Option<&[u8]>,
-        places: &mut Vec<[usize; 2]>,
-    ) -> Result<Outcome, SolveError> {
-        let (board, answer) = (exam.input.board(), written.unwrap_or(&finished.output));
-        let missing_file = self
-            .profile
+    /// An error is the referee's, and says nothing of the program.
+    pub fn judge(&self, exam: Exam, showing: &Showing) -> Result<Attempt, SolveError> {
+        let (profile, board) = (self.profile, exam.input.board());
+        let unread = |outcome, said| Ok(Attempt::unread(outcome, showing.time, said));
+        let finished = match &showing.finished {
+            Ok(finished) => finished,
+            Err(limit) => return unread(Outcome::CutOff(limit.clone()), String::new()),
+        };
+        let answer = showing.written.as_ref().unwrap_or(&finished.output);
+        let missing_file = profile
             .answer_file
             .as_ref()
-            .filter(|_| written.is_none());
+            .filter(|_| showing.written.is_none());
         if answer.len() > exam.allowance.output {
-            return Ok(Outcome::crash(Finished::FLOODED));
+            return unread(Outcome::crash(Finished::FLOODED), String::new());
         } else if finished.code() == Some(0)
             && missing_file.is_none()
-            && let Some(own) = exam.printout
-            && own.is_rearranged_in(answer)
+            && exam
+                .printout
+                .is_some_and(|own| own.is_rearranged_in(answer))
         {
-            return Ok(Outcome::Agrees);
+            return unread(Outcome::Agrees, String::new());
         }
-        let budget = exam.referee.budget();
-        let report =
-            match Transcript::read(answer, &budget) {
-                Ok(output) if self.profile.strict => output
-                    .strict(self.profile.answer_format)
-                    .report(board, exam.question, &budget)?,
-                Ok(mut output) => output.report(board, exam.question, &budget)?,
-                Err(error) => error.limit().cloned().map_or(Ok(Report::default()), Err)?,
-            };
-        places.clone_from(&report.places);
+        let (report, said) = self.read(exam, answer)?;
         let closing = report.closing.as_ref();
         let says_none = closing.is_some_and(Closing::says_none);
-        let gave_up = closing.is_some_and(|closing| closing.ending != Ending::Complete);
-        match finished.code() {
-            Some(0) => {}
-            // Status 1 means "no solution", but it is also how many languages end on an uncaught error.
-            Some(1) if says_none && !finished.reports_an_error() => {}
-            Some(3) if gave_up => {
-                return Err(Undecided::GaveUp("the program gave up".to_owned()).into());
+        let is_open = closing.is_some_and(|closing| closing.ending != Ending::Complete);
+        let gave_up = || Outcome::CutOff(Undecided::GaveUp("the program gave up".to_owned()));
+        let outcome = match (finished.code(), missing_file) {
+            (Some(3), _) if is_open => gave_up(),
+            (code, _) if code != Some(0) && !(code == Some(1) && says_none) => {
+                return unread(
+                    Outcome::crash(finished.ending()),
+                    finished.complaints.clone(),
+                );
             }
-            _ => return Ok(Outcome::crash(finished.ending())),
-        }
-        // With no solution there is nothing to write, and saying so is enough.
-        if let Some(name) = missing_file.filter(|_| !says_none) {
-            return Ok(Outcome::Differs(vec![Finding::NoAnswerFile {
+            _ if is_open && report.claims.is_empty() => gave_up(),
+            // With no solution there is nothing to write, and saying so is enough.
+            (_, Some(name)) if !says_none => Outcome::Differs(vec![Finding::NoAnswerFile {
                 name: name.display().to_string(),
-            }]));
-        }
-        exam.referee
-            .ask(board, |run| {
+            }]),
+            _ => Outcome::of_findings(exam.referee.ask(board, |run| {
                 run.verify(&report, exam.question, Some(exam.known))
-            })
-            .map(Outcome::of_findings)
+            })?),
+        };
+        Ok(Attempt {
+            outcome,
+            time: showing.time,
+            said,
+            report,
+        })
+    }
+
+    /// With the text to which the report's places refer.
+    fn read(&self, exam: Exam, answer: &[u8]) -> Result<(Report, String), Undecided> {
+        let (profile, budget) = (self.profile, exam.referee.budget());
+        let mut output = match Transcript::read(answer, &budget) {
+            Ok(output) if profile.strict => output
+                .strict(profile.answer_format)
+                .allowing_other_text(profile.other_text),
+            Ok(output) => output,
+            Err(error) => {
+                error.limit().cloned().map_or(Ok(()), Err)?;
+                let mut report = Report::default();
+                report.claims.push(Claim::Unreadable(
+                    "it is not text, or holds a character such as NUL".to_owned(),
+                ));
+                return Ok((report, String::from_utf8_lossy(answer).into_owned()));
+            }
+        };
+        Ok((
+            output.report(exam.input.board(), exam.question, &budget)?,
+            output.text,
+        ))
     }
 }

@@ -1,11 +1,10 @@
 //! A board as the file that a program gets.
 
-use itertools::Itertools;
-
 use super::Profile;
+use super::spelling::symbols_of;
 use crate::budget::Budget;
 use crate::format::{decode, without_rules};
-use crate::puzzle::{Board, BoardBuilder, Tile};
+use crate::puzzle::{Board, Tile};
 
 /// A board, and the file in which a program gets it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,24 +36,15 @@ impl Profile {
         let (file, text) = without_rules(&text).map_or((file.to_vec(), text), |bare| {
             (bare.clone().into_bytes(), bare.into())
         });
-        let rows = text
-            .trim_end()
-            .split(['\r', '\n'])
-            .filter(|row| !row.is_empty())
-            .collect_vec();
-        let is_bare = file.starts_with(text.as_bytes())
-            && rows.len() == board.height() as usize
-            && rows
-                .iter()
-                .all(|row| row.chars().count() == board.width() as usize);
-        let mut cells = rows.iter().flat_map(|row| row.chars()).zip(&board.tiles);
+        let symbols = symbols_of(board, &text).filter(|_| file.starts_with(text.as_bytes()));
         let suits = match self.empty {
             None => !["\"rules\"", "\"covers_board\"", "\"no_zigzag\""]
                 .iter()
                 .any(|key| text.contains(key)),
-            Some(empty) => {
-                is_bare && cells.all(|(symbol, &tile)| tile != Tile::Empty || symbol == empty)
-            }
+            Some(empty) => symbols.is_some_and(|symbols| {
+                let mut cells = symbols.into_iter().zip(&board.tiles);
+                cells.all(|(symbol, &tile)| tile != Tile::Empty || symbol == empty)
+            }),
         };
         if suits {
             InputFile {
@@ -67,21 +57,20 @@ impl Profile {
     }
 
     fn written(&self, board: &Board) -> InputFile {
-        let mut builder = BoardBuilder::from(board);
-        if self.empty.is_some() && !board.has_only_capitals() {
-            let pairs = board.colors().map(|color| board.endpoints(color));
-            builder.set_pairs(&pairs.collect_vec());
-        }
-        let text = builder.build().as_ref().unwrap_or(board).to_simplest_text();
+        let alphabet = self.spelling.alphabet();
+        let is_known = |color| alphabet.iter().any(|label| label == board.label(color));
+        let text = if self.empty.is_none() || board.colors().all(is_known) {
+            board.to_simplest_text()
+        } else {
+            self.spelling.labelled(board).to_simplest_text()
+        };
         InputFile {
             // Writing may have changed the labels, and the answer will use the new ones.
             board: text
                 .parse()
                 .unwrap_or_else(|_| board.clone())
                 .with_rules(board.rules()),
-            text: text
-                .replace('.', self.empty.unwrap_or('.').encode_utf8(&mut [0; 4]))
-                .into_bytes(),
+            text: self.spelt(&text).into_bytes(),
         }
     }
 }

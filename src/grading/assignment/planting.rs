@@ -7,13 +7,19 @@ use crate::graph::{Feature, Graph, Place, random_cell, scatter_terrain};
 use crate::puzzle::{Board, BoardBuilder, Cell, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bridges {
+pub(super) enum Bridges<'a> {
     None,
     /// One or two, away from the border.
     Inside,
     /// Two that touch.
     Adjacent,
     Border,
+    /// These, and up to three more inside.
+    Besides(&'a [Cell]),
+}
+
+pub(super) fn is_on_the_border(cell: Cell, width: u32, height: u32) -> bool {
+    [0, height - 1].contains(&cell.row) || [0, width - 1].contains(&cell.column)
 }
 
 /// What to draw.
@@ -21,7 +27,7 @@ pub(super) enum Bridges {
 pub(super) struct Plan<'a> {
     pub width: u32,
     pub height: u32,
-    pub bridges: Bridges,
+    pub bridges: Bridges<'a>,
     /// Each but bridges is taken at random.
     pub features: &'a [Feature],
     pub avoids_zigzags: bool,
@@ -30,6 +36,9 @@ pub(super) struct Plan<'a> {
     /// Whether two endpoints are then swapped, which mostly leaves no solution.
     pub is_spoilt: bool,
     pub longest: usize,
+    /// The labels. With `skips_labels` any of them are taken, and otherwise the first.
+    pub alphabet: &'a [String],
+    pub skips_labels: bool,
 }
 
 impl Plan<'_> {
@@ -62,15 +71,12 @@ impl Plan<'_> {
         if let (true, [one, other, ..]) = (self.is_spoilt, &mut ends[..]) {
             std::mem::swap(&mut one[0], &mut other[0]);
         }
-        // Labels need not start at A, or follow each other.
-        let labels = if random.bool() {
-            ('A'..='Z').collect()
-        } else {
-            random.choose_multiple('A'..='Z', ends.len())
-        };
+        let mut labels = self.alphabet.to_vec();
+        if self.skips_labels {
+            random.shuffle(&mut labels);
+        }
         builder.pairs = labels
             .into_iter()
-            .map(String::from)
             .zip(ends.iter().map(|pair| pair.map(|end| graph.cell(end))))
             .collect();
         builder.build().ok()
@@ -79,7 +85,9 @@ impl Plan<'_> {
     fn bridges(&self, random: &mut Rng, builder: &BoardBuilder) -> Option<Vec<Cell>> {
         let has_inside = self.width > 2 && self.height > 2;
         let is_inside = |cell: &Cell| {
-            (1..self.height - 1).contains(&cell.row) && (1..self.width - 1).contains(&cell.column)
+            cell.row < self.height
+                && cell.column < self.width
+                && !is_on_the_border(*cell, self.width, self.height)
         };
         match self.bridges {
             Bridges::None => Some(Vec::new()),
@@ -94,6 +102,10 @@ impl Plan<'_> {
                 let (down, across) = (u32::from(!is_across), u32::from(is_across));
                 let pair = vec![one, Cell::new(one.row + down, one.column + across)];
                 pair.iter().all(is_inside).then_some(pair)
+            }
+            Bridges::Besides(these) => {
+                let more = (0..random.u8(..4)).map(|_| random_cell(random, builder, 1));
+                Some(these.iter().copied().chain(more).unique().collect())
             }
             Bridges::Border => Some(random_cell(random, builder, 0))
                 .filter(|cell| !is_inside(cell))

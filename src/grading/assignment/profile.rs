@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::Spelling;
 use crate::format::EMPTY_SYMBOLS;
 use crate::format::answer::Format;
 use crate::graph::Feature;
@@ -34,7 +35,7 @@ pub enum Mode {
 ///
 /// let mut profile = Profile::flow_csp();
 /// profile.input_name = Some("input.txt".into());
-/// assert_eq!(profile.input_file(&"A.\n.A".parse()?, None).text(), b"A_\n_A\n");
+/// assert_eq!(profile.input_file(&"A.\n.A".parse()?, None).text(), b"A_\n_A");
 /// # Ok::<(), flowsat::ReadError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,8 +55,12 @@ pub struct Profile {
     pub square: bool,
     /// Whether every board has exactly one solution.
     pub unique: bool,
-    /// The symbol of an empty cell, for programs that read only this and capitals.
+    /// The symbol of an empty cell, for programs that read only this and the labels of `spelling`.
     pub empty: Option<char>,
+    /// How a board's file is written otherwise.
+    pub spelling: Spelling,
+    /// The lines that are typed at their prompts, with `{}` for the board's file.
+    pub typed: Option<String>,
     /// The file, in the folder where they run, from which they read the board.
     pub input_name: Option<PathBuf>,
     /// The file there to which they write the answer, in place of standard output.
@@ -66,6 +71,8 @@ pub struct Profile {
     pub strict: bool,
     /// The format that this demands.
     pub answer_format: Option<Format>,
+    /// Whether it allows other text before and after the answers.
+    pub other_text: bool,
 }
 
 /// Why no program could follow a profile.
@@ -89,6 +96,12 @@ pub enum ProfileError {
     /// The answer would be a picture.
     #[error("pictures are not read: an answer is art, grid, json or box")]
     Picture,
+    /// A board that is written so could not be read back.
+    #[error("a board with this spelling cannot be read back")]
+    Spelling,
+    /// A sample shows more, or other, than a spelling can say.
+    #[error("a sample must be a bare grid, with one character for each cell, and an empty cell")]
+    Sample,
 }
 
 /// As [`Profile::new`], under each board's own rules.
@@ -113,11 +126,14 @@ impl Profile {
             square: false,
             unique: false,
             empty: None,
+            spelling: Spelling::default(),
+            typed: None,
             input_name: None,
             answer_file: None,
             no_flags: false,
             strict: false,
             answer_format: None,
+            other_text: false,
         }
     }
 
@@ -137,7 +153,7 @@ impl Profile {
         }
     }
 
-    /// Flow Free as a constraint problem: no flags, a square board of `_` and capitals, and its one solution as a grid.
+    /// Flow Free as a constraint problem: no flags, a square board of `_` and capitals, with no line break at its end, and its one solution as a grid among any other text.
     pub fn flow_csp() -> Self {
         Self {
             modes: vec![Mode::OneSolution],
@@ -145,6 +161,12 @@ impl Profile {
             square: true,
             unique: true,
             empty: Some('_'),
+            spelling: Spelling {
+                labels: "BRYOGPQKDWANT".to_owned(),
+                ending: String::new(),
+                ..Spelling::default()
+            },
+            other_text: true,
             no_flags: true,
             answer_format: Some(Format::Grid),
             ..Self::new(Rules::FLOW_FREE)
@@ -182,6 +204,8 @@ impl Profile {
             Err(ProfileError::FileName(name.to_owned()))
         } else if self.answer_format.is_some_and(Format::is_picture) {
             Err(ProfileError::Picture)
+        } else if !self.is_legible() {
+            Err(ProfileError::Spelling)
         } else {
             Ok(())
         }

@@ -12,7 +12,7 @@ use crate::puzzle::{Board, Rules, Tile};
 use crate::solve::{SolveError, Solver};
 
 /// The most answers that any question about a board has.
-const MOST_ANSWERS: usize = 400;
+pub(super) const MOST_ANSWERS: usize = 400;
 
 /// The most cells that a board has.
 const LARGEST: usize = 36;
@@ -34,13 +34,33 @@ pub(crate) struct Aim {
 /// Sets traps for the programs of one profile.
 pub(crate) struct Setter<'a> {
     pub profile: &'a Profile,
+    pub(super) alphabet: Vec<String>,
+    /// Whether a board has its own trap alone, so that one mistake costs only the tests that are named for it.
+    is_pure: bool,
 }
 
-impl Setter<'_> {
+impl<'a> Setter<'a> {
+    /// For tests.
+    pub fn pure(profile: &'a Profile) -> Self {
+        Self {
+            profile,
+            alphabet: profile.spelling.alphabet(),
+            is_pure: true,
+        }
+    }
+
+    /// For hunting bugs, where a board with several traps finds more.
+    pub fn mixed(profile: &'a Profile) -> Self {
+        Self {
+            is_pure: false,
+            ..Self::pure(profile)
+        }
+    }
+
     /// Each trap that can arise, and then its decoy if it can have one.
     pub fn aims(&self) -> Vec<Aim> {
         let mut aims = Vec::new();
-        for trap in Trap::ALL {
+        for &trap in Trap::ALL {
             let Some(rules) = trap.rules(self.profile) else {
                 continue;
             };
@@ -117,7 +137,12 @@ impl Setter<'_> {
                 continue;
             };
             let solver = Solver::new(aim.rules);
-            if !board.has(Tile::Empty) || self.profile.misfit(&board, &solver)?.is_some() {
+            let is_stray =
+                |&other: &Trap| self.is_pure && other != aim.trap && other.shows_on(&board);
+            if !board.has(Tile::Empty)
+                || Trap::ALL.iter().any(is_stray)
+                || self.profile.misfit(&board, &solver)?.is_some()
+            {
                 continue;
             }
             let strength = self.strength(aim, &board);
@@ -142,11 +167,14 @@ impl Setter<'_> {
             Trap::Tall => (short, long.max(short + 1)),
             Trap::OneLine if random.bool() => (long + 2, 1),
             Trap::OneLine => (1, long + 2),
+            _ if self.is_pure => (side, side),
             _ if random.bool() => (long, short),
             _ => (short, long),
         };
         let has_bridges = profile.features == [Feature::Bridges]
-            || (profile.features.contains(&Feature::Bridges) && random.u8(..4) == 0);
+            || (!self.is_pure
+                && profile.features.contains(&Feature::Bridges)
+                && random.u8(..4) == 0);
         Plan {
             width,
             height,
@@ -168,6 +196,8 @@ impl Setter<'_> {
             } else {
                 ((width * height) as usize * 2 / 3).min(14)
             },
+            alphabet: &self.alphabet,
+            skips_labels: trap == Trap::OddLabels || (!self.is_pure && random.bool()),
         }
     }
 
@@ -186,7 +216,14 @@ impl Setter<'_> {
         };
         let is_too_long =
             self.profile.has(Mode::AllSolutions) && search.connections.len() > MOST_ANSWERS;
-        if is_too_long || (trap.has_bait() && is_decoy != (search.solutions(rules) == 0)) {
+        // Bait for a gap or a zigzag is on nearly every board, but these two can be kept off.
+        let is_stray = |other: Trap| {
+            self.is_pure && other != trap && other.strength(board, &search, rules) > 0
+        };
+        if is_too_long
+            || [Trap::Loop, Trap::SelfCrossing].into_iter().any(is_stray)
+            || (trap.has_bait() && is_decoy != (search.solutions(rules) == 0))
+        {
             0
         } else {
             trap.strength(board, &search, rules)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, Profile};
+use super::{Mode, Profile, Spelling};
 use crate::format::Format;
 use crate::graph::Feature;
 use crate::puzzle::Rules;
@@ -64,6 +64,10 @@ pub struct Habits {
     #[serde(skip_serializing_if = "Not::not")]
     pub no_flags: bool,
     pub answer_format: Option<Format>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub other_text: bool,
+    pub typed: Option<String>,
+    pub spelling: Option<Spelling>,
 }
 
 impl Habits {
@@ -73,7 +77,12 @@ impl Habits {
         profile.input_name = self.input_name.clone().or(profile.input_name.take());
         profile.answer_file = self.answer_file.clone().or(profile.answer_file.take());
         profile.answer_format = self.answer_format.or(profile.answer_format);
+        profile.typed = self.typed.clone().or(profile.typed.take());
         profile.no_flags |= self.no_flags;
+        profile.other_text |= self.other_text;
+        if let Some(spelling) = &self.spelling {
+            profile.spelling = spelling.clone();
+        }
     }
 }
 

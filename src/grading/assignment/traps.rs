@@ -5,16 +5,22 @@
 //! *decoy*, which has bait and no solution; where every board must have one, more bait is better.
 
 use super::Profile;
-use super::planting::Bridges;
+use super::planting::{Bridges, is_on_the_border};
 use super::search::{Connection, PlainSearch, Unused};
 use crate::graph::{Feature, Graph};
-use crate::puzzle::{Board, BoardBuilder, Rules};
+use crate::puzzle::{Board, BoardBuilder, Cell, Rules, Tile};
 
 /// What a board may cost the plainest search.
 pub(super) const MOST_STEPS: usize = 5000;
 
+/// A board has many colours from this number on.
+const MANY_COLORS: usize = 7;
+
+/// What a test's board is aimed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trap {
+#[non_exhaustive]
+#[expect(missing_docs, reason = "`about` says what each is")]
+pub enum Trap {
     Ordinary,
     Wide,
     Tall,
@@ -34,10 +40,14 @@ pub(crate) enum Trap {
     BothLanes,
     AdjacentBridges,
     BorderBridge,
+    OddLabels,
+    Arrangements,
+    Large,
 }
 
 impl Trap {
-    pub(super) const ALL: [Self; 19] = [
+    /// Every trap.
+    pub const ALL: &[Self] = &[
         Self::Ordinary,
         Self::Loop,
         Self::Gaps,
@@ -57,10 +67,22 @@ impl Trap {
         Self::NoSolution,
         Self::OneLine,
         Self::NoPath,
+        Self::OddLabels,
+        Self::Arrangements,
+        Self::Large,
     ];
 
-    /// Its name, and what it asks of a program.
-    pub fn description(self) -> (&'static str, &'static str) {
+    /// As suites and the command line have it.
+    pub fn name(self) -> &'static str {
+        self.description().0
+    }
+
+    /// What it asks of a program, in a sentence.
+    pub fn about(self) -> &'static str {
+        self.description().1
+    }
+
+    fn description(self) -> (&'static str, &'static str) {
         match self {
             Self::Ordinary => ("ordinary", "A small board with nothing unusual."),
             Self::Wide => ("wide", "The board is wider than it is high."),
@@ -110,10 +132,44 @@ impl Trap {
                 "border-bridge",
                 "A bridge on the border has only one lane, so no paths cover the board.",
             ),
+            Self::OddLabels => (
+                "odd-labels",
+                "The labels are not the first of the alphabet.",
+            ),
+            Self::Arrangements => (
+                "arrangements",
+                "Bridges, endpoints and the border lie close together along the paths.",
+            ),
+            Self::Large => (
+                "large",
+                "A larger puzzle, which takes a reasonably quick search.",
+            ),
         }
     }
 
-    pub fn has_bait(self) -> bool {
+    /// Whether it can be seen on `board` without solving it.
+    pub(crate) fn shows_on(self, board: &Board) -> bool {
+        let (width, height) = (board.width(), board.height());
+        let is_bridge = |cell: &Cell| board.tile(*cell) == Tile::Bridge;
+        let mut bridges = board.cells().filter(is_bridge);
+        match self {
+            Self::Wide => width > height && height > 1,
+            Self::Tall => height > width && width > 1,
+            Self::OneLine => width.min(height) == 1,
+            Self::ManyColors => board.colors().len() >= MANY_COLORS,
+            Self::AdjacentEndpoints => board
+                .colors()
+                .map(|color| board.endpoints(color))
+                .any(|[one, other]| board.neighbors(one).any(|next| next == other)),
+            Self::AdjacentBridges => {
+                bridges.any(|cell| board.neighbors(cell).any(|next| is_bridge(&next)))
+            }
+            Self::BorderBridge => bridges.any(|cell| is_on_the_border(cell, width, height)),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn has_bait(self) -> bool {
         matches!(
             self,
             Self::Gaps
@@ -126,7 +182,7 @@ impl Trap {
     }
 
     /// Whether it matters to a single colour's paths.
-    pub fn concerns_paths(self) -> bool {
+    pub(crate) fn concerns_paths(self) -> bool {
         !matches!(
             self,
             Self::ManySolutions
@@ -136,10 +192,11 @@ impl Trap {
                 | Self::NeedsZigzag
                 | Self::Crossing
                 | Self::BothLanes
+                | Self::Arrangements
         )
     }
 
-    pub(super) fn bridges(self) -> Option<Bridges> {
+    pub(super) fn bridges(self) -> Option<Bridges<'static>> {
         match self {
             Self::Crossing | Self::TurnOnBridge | Self::SelfCrossing | Self::BothLanes => {
                 Some(Bridges::Inside)
@@ -157,6 +214,7 @@ impl Trap {
             Self::ManySolutions | Self::NoSolution | Self::NoPath | Self::BorderBridge => {
                 !profile.unique
             }
+            Self::Arrangements | Self::Large => false,
             _ => true,
         };
         let suits = |rules: &Rules| match self {
@@ -192,10 +250,6 @@ impl Trap {
         let but_for_cover =
             |unused| search.count(|way| way.obeys(rules.covering(false)) && way.unused == unused);
         let is_solvable = search.solutions(rules) > 0;
-        let touch = |color| {
-            let [one, other] = board.endpoints(color);
-            board.neighbors(one).any(|next| next == other)
-        };
         match self {
             Self::Gaps => but_for_cover(Unused::Other),
             Self::Loop => but_for_cover(Unused::Loops),
@@ -230,11 +284,9 @@ impl Trap {
             Self::ManySolutions => usize::from(
                 search.solutions(rules) >= if rules == Rules::NUMBERLINK { 30 } else { 8 },
             ),
-            Self::ManyColors => usize::from(is_solvable && board.colors().len() >= 8),
-            Self::AdjacentEndpoints => usize::from(is_solvable && board.colors().any(touch)),
-            Self::Ordinary | Self::Wide | Self::Tall | Self::OneLine | Self::AdjacentBridges => {
-                usize::from(is_solvable)
-            }
+            Self::ManyColors => usize::from(is_solvable && board.colors().len() > MANY_COLORS),
+            Self::AdjacentEndpoints => usize::from(is_solvable && self.shows_on(board)),
+            _ => usize::from(is_solvable),
         }
     }
 }

@@ -125,7 +125,8 @@ impl<'a> CrossCheck<'a> {
 
     /// Adds a program. It gets the board's file, the rule flags, and the flags of each mode in turn.
     pub fn against(mut self, program: Program) -> Self {
-        self.outsiders.push(Outsider::Program(program));
+        self.outsiders
+            .push(Outsider::Program(program, Default::default()));
         self
     }
 

@@ -76,6 +76,16 @@ impl Outcome {
         Self::Fails(format!("crashed ({how})"))
     }
 
+    /// The first thing that is wrong, in a line.
+    pub(crate) fn headline(&self) -> String {
+        match self {
+            Self::Agrees => String::new(),
+            Self::Differs(findings) => findings.iter().take(1).join(""),
+            Self::Fails(why) => why.clone(),
+            Self::CutOff(limit) => limit.to_string(),
+        }
+    }
+
     /// Once for each kind of mistake in it, with that kind first.
     pub(crate) fn by_kind(&self) -> Vec<Self> {
         let findings = match self {
@@ -118,10 +128,7 @@ impl fmt::Display for Outcome {
         match self {
             Self::Agrees => f.write_str("agrees"),
             Self::CutOff(reason) => write!(f, "is cut off: {reason}"),
-            Self::Differs(findings) => {
-                write!(f, "is wrong: {}", findings.iter().take(1).format(""))
-            }
-            Self::Fails(why) => write!(f, "is wrong: {why}"),
+            _ => write!(f, "is wrong: {}", self.headline()),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! A user's own program or function as a contestant.
 
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use std::{fmt, io};
 
 use crate::external::{MAX_OUTPUT, Program};
 use crate::format::answer::Report;
-use crate::grading::assignment::{Allowance, Candidate, Exam, Workplace};
+use crate::grading::assignment::{Candidate, Exam};
+use crate::grading::workplace::{Allowance, Workplace};
 use crate::grading::{InputFile, Outcome, Profile};
 use crate::puzzle::{
     Board, Claim, Closing, Ending, Fault, FaultKind, PartialPath, Question, Rules, Solution,
@@ -15,14 +18,15 @@ use crate::solve::{SolveError, Solver};
 type Solve<'a> = dyn Fn(&Board, Rules, Question) -> Vec<Solution> + Sync + 'a;
 
 pub(super) enum Outsider<'a> {
-    Program(Program),
+    /// With the workplaces that no thread is using.
+    Program(Program, Mutex<Vec<Workplace>>),
     Function(String, Box<Solve<'a>>),
 }
 
 impl fmt::Display for Outsider<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Program(program) => program.fmt(f),
+            Self::Program(program, _) => program.fmt(f),
             Self::Function(name, _) => f.write_str(name),
         }
     }
@@ -45,20 +49,20 @@ impl Outsider<'_> {
     ) -> Result<Outcome, SolveError> {
         let board = input.board();
         match self {
-            Self::Program(program) => {
-                // Programs that use files of fixed names must not meet each other's.
-                let workplace = if profile.file_names().next().is_some() {
-                    Workplace::mirror()
-                } else {
-                    Workplace::here()
-                };
-                let workplace = &workplace.map_err(|error| {
+            Self::Program(program, idle) => {
+                let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+                let cannot_run = |error| {
                     let name = program.name.display();
                     SolveError::Unavailable(format!("cannot run {name}: {error}"))
-                })?;
+                };
+                let used = idle().pop();
+                let workplace = used
+                    .map_or_else(|| workplace_for(profile), Ok)
+                    .map_err(cannot_run)?;
                 let allowance = Allowance {
                     memory: referee.budget().memory(),
                     output: MAX_OUTPUT,
+                    cpu_time: Duration::MAX,
                 };
                 let exam = Exam {
                     input,
@@ -71,9 +75,14 @@ impl Outsider<'_> {
                 let candidate = Candidate {
                     program,
                     profile,
-                    workplace,
+                    workplace: &workplace,
                 };
-                Ok(candidate.attempt(exam, &|| referee.budget())?.outcome)
+                let showing = candidate
+                    .sit(exam, &|| referee.budget())
+                    .map_err(cannot_run)?;
+                let attempt = candidate.judge(exam, &showing);
+                idle().push(workplace);
+                Ok(attempt?.outcome)
             }
             Self::Function(_, solve) => {
                 match catch_unwind(AssertUnwindSafe(|| {
@@ -89,6 +98,15 @@ impl Outsider<'_> {
             }
         }
     }
+}
+
+/// Programs that use files of fixed names must meet neither each other's nor the user's.
+fn workplace_for(profile: &Profile) -> io::Result<Workplace> {
+    if profile.file_names().next().is_none() {
+        return Workplace::here();
+    }
+    let mut copy = Workplace::like_here()?;
+    copy.seal().map(|()| copy)
 }
 
 fn report_of(board: &Board, solutions: &[Solution]) -> Report {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use fastrand::Rng;
 
@@ -17,6 +17,9 @@ use crate::sorting::InOrder;
 
 /// Where nothing is known of the contestants, one board in this many is aimed at nothing.
 const UNAIMED_SHARE: usize = 8;
+
+/// The boards that hold every arrangement start here. Most mistakes show sooner, and spare the time of making them.
+const FIRST_ARRANGED: usize = 100;
 
 /// The most boards that are tried in shrinking one mistake.
 const SHRINKING_TRIES: usize = 2000;
@@ -92,7 +95,8 @@ impl CrossCheck<'_> {
             && !profile.unique
             && profile.empty.is_none()
             && profile.modes == Profile::default().modes;
-        let setter = Setter { profile };
+        let (setter, arranged) = (Setter::mixed(profile), OnceLock::new());
+        let arrange = || setter.arrangements(&[], &mut Rng::with_seed(first_seed));
         self.survey(count, profile, |index| {
             let random = &mut Rng::with_seed(first_seed.wrapping_add(index as u64)).fork();
             let is_unaimed =
@@ -103,6 +107,17 @@ impl CrossCheck<'_> {
             } else {
                 index
             };
+            if let Some(place) = index
+                .checked_sub(FIRST_ARRANGED)
+                .filter(|_| !self.outsiders.is_empty())
+                && let Some((board, _)) = arranged
+                    .get_or_init(arrange)
+                    .as_ref()
+                    .map_err(Clone::clone)?
+                    .get(place)
+            {
+                return Ok(profile.input_file(board, None));
+            }
             let board = if is_unaimed {
                 random_board(random, features)
             } else {

@@ -1,35 +1,61 @@
 //! Marks programs on a suite of tests.
 
+mod detection;
+mod doubt;
+mod languages;
 mod mark;
+mod roster;
+mod sitting;
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::assignment::{Allowance, Attempt, Candidate, Exam, Workplace, shrink};
-use super::{InputFile, Outcome, Profile, TestCase};
+use super::workplace::Confinement;
+use super::{Profile, Submission, TestCase};
 use crate::budget::Undecided;
 use crate::external::Program;
 use crate::format::answer::Printout;
 use crate::puzzle::{Board, Question, Rules, Solution};
 use crate::solve::{SolveError, Solver};
-use crate::sorting::InOrder;
+use roster::Recipe;
+use sitting::Sitting;
 
+pub use doubt::Doubt;
 pub use mark::{Evidence, Mark, Verdict};
+pub use roster::Roster;
 
 /// The most answers that a test may have.
 const MOST_ANSWERS: usize = 20_000;
 
-/// What a program may print besides a few times the right output.
-const SPARE_OUTPUT: usize = 16 << 20;
-
 const BUILD_TIME: Duration = Duration::from_secs(120);
-const BUILD_MEMORY: u64 = 4 << 30;
 
-/// The smaller boards that a submission is tried on, besides one for each cell of a board that it fails.
-const SHRINKING_TRIES: usize = 4;
+/// Why a submission has no marks. None of these is known to be the student's fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GradeError {
+    /// The machine or a command is at fault, so no other submission would fare better.
+    #[error("{0}")]
+    Setup(String),
+    /// The teacher has to look at it.
+    #[error("{0}")]
+    Unclear(String),
+    /// An answer could not be checked, or the machine is too busy to time a program.
+    #[error(transparent)]
+    Unchecked(#[from] SolveError),
+}
+
+impl From<io::Error> for GradeError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::QuotaExceeded | ErrorKind::InvalidData => Self::Unclear(error.to_string()),
+            _ => Self::Setup(error.to_string()),
+        }
+    }
+}
 
 /// The true answers to one question.
 #[derive(Debug)]
@@ -42,7 +68,7 @@ struct Key {
 /// Marks any number of programs on the same tests, whose answers it finds once.
 ///
 /// A program that hangs, floods its output, eats memory or forks is stopped, and loses that test.
-/// This is no sandbox: a program can do whatever its user can.
+/// A submission is confined: it can read only the system, its toolchain and its own files, and has no network.
 ///
 /// ```no_run
 /// use flowsat::{Grader, Profile, Rules, Solver};
@@ -52,7 +78,7 @@ struct Key {
 /// for test in solver.suite(&profile, 7)? {
 ///     grader.add(test)?;
 /// }
-/// let marks = grader.mark(&"python3 solver.py {}".parse()?, Some("class/one".as_ref()), |_| ());
+/// let marks = grader.mark(&"python3 solver.py {}".parse()?, Some("class/one".as_ref()), |_| ())?;
 /// println!("{}", marks.iter().map(|mark| mark.score).sum::<f64>());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -63,8 +89,16 @@ pub struct Grader {
     tests: Vec<(TestCase, Arc<Key>)>,
     /// Also those of the smaller boards, which many submissions meet.
     keys: Mutex<FxHashMap<(Board, Rules, Question), Arc<Key>>>,
-    build: Option<(Program, Duration)>,
+    build: Option<Program>,
+    build_time: Duration,
+    total_time: Option<Duration>,
     memory: u64,
+    is_confined: bool,
+    readable: Vec<PathBuf>,
+    hidden: Vec<PathBuf>,
+    confinement: OnceLock<Result<Confinement, GradeError>>,
+    /// Each run holds it, and one that is to have the machine to itself holds it alone.
+    machine: RwLock<()>,
     pub(super) format_share: f64,
 }
 
@@ -83,6 +117,13 @@ impl Grader {
             tests: Vec::new(),
             keys: Mutex::default(),
             build: None,
+            build_time: BUILD_TIME,
+            total_time: None,
+            is_confined: true,
+            readable: Vec::new(),
+            hidden: Vec::new(),
+            confinement: OnceLock::new(),
+            machine: RwLock::default(),
             memory: 1 << 30,
             format_share: Self::DEFAULT_FORMAT_SHARE,
         }
@@ -92,7 +133,39 @@ impl Grader {
     #[must_use]
     pub fn build(self, program: Program, timeout: Option<Duration>) -> Self {
         Self {
-            build: Some((program, timeout.unwrap_or(BUILD_TIME))),
+            build: Some(program),
+            ..self.build_timeout(timeout)
+        }
+    }
+
+    pub(super) fn build_timeout(self, timeout: Option<Duration>) -> Self {
+        let build_time = timeout.unwrap_or(self.build_time);
+        Self { build_time, ..self }
+    }
+
+    /// The time by the clock for all of one submission. Tests that it does not reach are time-outs.
+    #[must_use]
+    pub fn total_time(self, total_time: Option<Duration>) -> Self {
+        Self { total_time, ..self }
+    }
+
+    /// Lets submissions read these paths too. They never read the `hidden` ones, even inside a folder that they may read.
+    #[must_use]
+    pub fn confined(self, readable: Vec<PathBuf>, hidden: Vec<PathBuf>) -> Self {
+        Self {
+            is_confined: true,
+            readable,
+            hidden,
+            confinement: OnceLock::new(),
+            ..self
+        }
+    }
+
+    /// Lets submissions do whatever their user can.
+    #[must_use]
+    pub fn unconfined(self) -> Self {
+        Self {
+            is_confined: false,
             ..self
         }
     }
@@ -127,74 +200,90 @@ impl Grader {
         self.tests.iter().map(|(test, _)| test)
     }
 
-    /// Runs `program` on every test: in a scratch copy of `folder`, or without one, in a scratch
-    /// folder that links to the files of the current one. `on_mark` sees each mark as it is given,
-    /// before the smallest boards are looked for. Several threads may each mark their own program.
+    /// Runs `program` on every test, each time in a fresh copy: of `folder`, or without one, of the current
+    /// folder and unconfined. `on_mark` sees each mark as it is given, those of visible tests first.
+    /// Several threads may each mark their own program.
+    ///
+    /// # Errors
+    /// If there are no marks to give.
     pub fn mark(
         &self,
         program: &Program,
         folder: Option<&Path>,
         mut on_mark: impl FnMut(&Mark),
-    ) -> Vec<Mark> {
-        let workplace = match self.prepare(folder) {
-            Ok(workplace) => workplace,
-            Err((why, said)) => {
-                let mut marks: Vec<Mark> = self
-                    .tests()
-                    .map(|test| Mark::not_built(test, why.clone(), &said))
-                    .inspect(|mark| on_mark(mark))
-                    .collect();
-                self.find_smallest(None, &mut marks);
-                return marks;
-            }
-        };
-        let candidate = Candidate {
-            program,
-            profile: &self.profile,
-            workplace: &workplace,
-        };
-        let mut marks = Vec::new();
-        for (test, key) in &self.tests {
-            let mark = match self.attempt(&candidate, test, &test.input, test.question, key) {
-                Ok(attempt) => Mark::of(test, &attempt, self.format_share),
-                Err(error) => Mark::not_built(test, error.to_string(), &[]),
-            };
-            on_mark(&mark);
-            marks.push(mark);
+    ) -> Result<Vec<Mark>, GradeError> {
+        let sitting = Sitting::new(self, &mut on_mark);
+        if let Some(folder) = folder {
+            return sitting.mark_with(&Submission::at(folder), program);
         }
-        self.find_smallest(Some(&candidate), &mut marks);
-        marks
+        let (marks, mut doubt) = (sitting.mark_here(program)?, Doubt::default());
+        doubt.hear(&marks);
+        doubt.mistake().map_or(Ok(marks), |why| {
+            Err(GradeError::Setup(format!("cannot mark {program}: {why}")))
+        })
     }
 
-    /// Or why not, and what the build printed.
-    fn prepare(&self, folder: Option<&Path>) -> Result<Workplace, (String, Vec<u8>)> {
-        let silent = |why: String| (why, Vec::new());
-        let workplace = folder
-            .map_or_else(Workplace::mirror, Workplace::copy_of)
-            .map_err(|error| silent(format!("cannot copy its folder: {error}")))?;
-        let Some((build, timeout)) = &self.build else {
-            return Ok(workplace);
+    /// As [`mark`](Self::mark), in the shallowest of the submission's folders that has the files which the commands name.
+    /// Whether those are mistyped shows only in a whole class: see [`Doubt`].
+    ///
+    /// # Errors
+    /// As `mark`.
+    pub fn mark_with(
+        &self,
+        submission: &Submission,
+        program: &Program,
+    ) -> Result<Vec<Mark>, GradeError> {
+        Sitting::new(self, &mut |_| ()).mark_with(submission, program)
+    }
+
+    /// Builds and runs the submission as `roster` says. If that is silent, it tries the likely ways on a small board, and
+    /// adds what it finds. Without a roster there is no teacher to ask, and so the likeliest way is marked even if it fails.
+    ///
+    /// # Errors
+    /// As `mark`, and if no way works.
+    pub fn mark_by_roster(
+        &self,
+        submission: &Submission,
+        roster: Option<&Roster>,
+    ) -> Result<Vec<Mark>, GradeError> {
+        let on_mark = &mut |_: &Mark| ();
+        let (sitting, files) = (Sitting::new(self, on_mark), submission.unpack()?);
+        let (name, fingerprint) = (submission.name(), roster::fingerprint(&files.tree)?);
+        let known = roster
+            .map(|roster| roster.recipe(name, &fingerprint))
+            .transpose()?
+            .flatten();
+        let follow = |recipe: &Recipe| {
+            recipe.check(&self.profile).map_err(GradeError::Unclear)?;
+            sitting.follow(&files, recipe)
         };
-        let running = workplace
-            .start(build, None)
-            .map_err(|error| silent(format!("cannot run {}: {error}", build.name.display())))?;
-        let allowance = Allowance {
-            memory: self.memory.max(BUILD_MEMORY),
-            output: SPARE_OUTPUT,
+        if let Some(recipe) = known {
+            return follow(&recipe);
+        }
+        let found = sitting.work_out(&files)?;
+        if let Some(roster) = roster {
+            roster.add(name, &fingerprint, &found)?;
+        }
+        match (found.workplace, &found.recipe, roster) {
+            (Some(workplace), Some(recipe), _) => sitting.mark(&workplace, recipe),
+            (_, _, Some(_)) => Err(GradeError::Unclear(
+                found.remark.lines().next().unwrap_or_default().to_owned(),
+            )),
+            (_, Some(likeliest), None) => follow(likeliest),
+            (_, None, None) => Ok(sitting.unbuilt(found.remark, "")),
+        }
+    }
+
+    fn confinement(&self) -> Result<Option<&Confinement>, GradeError> {
+        let confine = || {
+            Confinement::new(&self.readable, &self.hidden).map_err(|error| {
+                GradeError::Setup(format!("cannot confine the submissions: {error}. With --unconfined they run with all your rights"))
+            })
         };
-        let budget = self.solver.clone().timeout(*timeout).budget();
-        let finished = workplace
-            .finish(running, allowance, &budget)
-            .map_err(|limit| silent(format!("the build was stopped: {limit}")))?;
-        if finished.code() == Some(0) {
-            return Ok(workplace);
-        }
-        let why = format!("the build failed ({})", finished.ending());
-        if finished.is_quiet() {
-            Err((why, finished.output))
-        } else {
-            Err((why, finished.complaints.into_bytes()))
-        }
+        let confinement = self
+            .is_confined
+            .then(|| self.confinement.get_or_init(confine).as_ref());
+        confinement.transpose().map_err(Clone::clone)
     }
 
     fn key(&self, board: &Board, rules: Rules, question: Question) -> Result<Arc<Key>, SolveError> {
@@ -224,91 +313,5 @@ impl Grader {
         });
         keys().insert(asked, key.clone());
         Ok(key)
-    }
-
-    /// Puts `question` under the rules and the time limit of `test`.
-    fn attempt(
-        &self,
-        candidate: &Candidate,
-        test: &TestCase,
-        input: &InputFile,
-        question: Question,
-        key: &Key,
-    ) -> Result<Attempt, SolveError> {
-        let referee = &self.solver.clone().rules(test.rules);
-        let allowance = Allowance {
-            memory: self.memory,
-            output: SPARE_OUTPUT + 4 * key.text.len(),
-        };
-        let exam = Exam {
-            input,
-            question,
-            referee,
-            known: &key.answers,
-            printout: Some(&key.printout),
-            allowance,
-        };
-        candidate.attempt(exam, &|| referee.clone().timeout(test.timeout).budget())
-    }
-
-    /// Gives each failure the smallest board that shows its kind of mistake: that of another test,
-    /// shrunk further. A hidden test's board is never shown for one that is not hidden.
-    fn find_smallest(&self, candidate: Option<&Candidate>, marks: &mut [Mark]) {
-        let order = (0..marks.len()).in_order_of(|&index| {
-            let (test, key) = &self.tests[index];
-            let cells = test.input.board().cell_count();
-            (test.is_hidden(), cells, key.text.len())
-        });
-        let mut found: Vec<Arc<Evidence>> = Vec::new();
-        for index in order {
-            let Some(own) = marks[index].evidence.clone() else {
-                continue;
-            };
-            let known = found
-                .iter()
-                .find(|known| known.outcome.is_like(&own.outcome))
-                .cloned();
-            marks[index].smallest = Some(known.unwrap_or_else(|| {
-                let test = &self.tests[index].0;
-                let shrunk = candidate.and_then(|candidate| self.shrink(candidate, test, &own));
-                let smallest = shrunk.map_or(own, Arc::new);
-                found.push(smallest.clone());
-                smallest
-            }));
-        }
-    }
-
-    fn shrink(
-        &self,
-        candidate: &Candidate,
-        test: &TestCase,
-        evidence: &Evidence,
-    ) -> Option<Evidence> {
-        let board = test.input.board();
-        // A program that is stopped at a limit would be slow to try again.
-        if !evidence.outcome.is_wrong() {
-            return None;
-        }
-        let mut is_slow = false;
-        let shows = |smaller: &Board, question| {
-            if is_slow {
-                return None;
-            }
-            let input = self.profile.input_file(smaller, None);
-            let key = self.key(input.board(), test.rules, question).ok()?;
-            let attempt = self.attempt(candidate, test, &input, question, &key).ok()?;
-            is_slow = matches!(attempt.outcome, Outcome::CutOff(_));
-            let outcome = attempt.outcome.repeating(&evidence.outcome)?;
-            Some(Evidence::new(
-                input, test.rules, question, outcome, &attempt,
-            ))
-        };
-        shrink(
-            (board, test.question),
-            (&self.profile, &self.solver),
-            SHRINKING_TRIES + board.cell_count(),
-            shows,
-        )
-        .map(|(_, evidence)| evidence)
     }
 }

@@ -9,7 +9,7 @@ use crate::format::{Drawing, Format};
 use crate::grading::{Evidence, Finding, Mark, Outcome, TestCase, Verdict};
 use crate::puzzle::{Board, FaultKind};
 
-const FINDINGS_SHOWN: usize = 3;
+pub(super) const FINDINGS_SHOWN: usize = 3;
 const NAMES_SHOWN: usize = 4;
 
 impl Finding {
@@ -46,12 +46,10 @@ impl Outcome {
 
 /// The first thing that is wrong, in a line.
 pub(super) fn headline(mark: &Mark) -> String {
-    match mark.evidence.as_ref().map(|evidence| &evidence.outcome) {
-        Some(Outcome::Differs(findings)) => findings[0].to_string(),
-        Some(Outcome::Fails(why)) => why.clone(),
-        Some(Outcome::CutOff(limit)) => limit.to_string(),
-        _ => String::new(),
-    }
+    mark.evidence
+        .as_ref()
+        .map(|evidence| evidence.outcome.headline())
+        .unwrap_or_default()
 }
 
 /// Empty for a pass.
@@ -83,45 +81,76 @@ pub(super) fn on_test(test: &TestCase, mark: &Mark, budget: &Budget) -> String {
     paragraphs(parts)
 }
 
-/// Each kind of mistake once, with the tests that it cost.
+/// One kind of mistake.
+pub(super) struct Kind<'a> {
+    /// With the tests that it cost.
+    pub title: String,
+    pub advice: String,
+    pub smallest: &'a Evidence,
+    pub is_built: bool,
+}
+
+pub(super) fn kinds<'a>(marks: impl Iterator<Item = (&'a TestCase, &'a Mark)>) -> Vec<Kind<'a>> {
+    let failures = marks
+        .filter_map(|(test, mark)| {
+            Some((
+                mark.smallest.as_ref().or(mark.evidence.as_ref())?,
+                test,
+                mark,
+            ))
+        })
+        .collect_vec();
+    let kind = |&(smallest, test, mark): &(&'a Arc<Evidence>, &TestCase, &Mark)| {
+        let alike = failures
+            .iter()
+            .filter(|other| Arc::ptr_eq(other.0, smallest));
+        let names = alike
+            .map(|other| other.1.name.replace(char::is_control, " "))
+            .collect_vec();
+        let more = if names.len() > NAMES_SHOWN {
+            ", ..."
+        } else {
+            ""
+        };
+        let verdict = mark.verdict.name().replace('_', " ");
+        Kind {
+            title: format!(
+                "{} test(s), {verdict}: {}{more}",
+                names.len(),
+                names.iter().take(NAMES_SHOWN).format(", ")
+            ),
+            advice: advice(mark, test),
+            smallest,
+            is_built: mark.verdict != Verdict::NotBuilt,
+        }
+    };
+    failures
+        .iter()
+        .unique_by(|(smallest, ..)| Arc::as_ptr(smallest))
+        .map(kind)
+        .collect()
+}
+
+/// Each kind of mistake once.
 pub(super) fn by_kind<'a>(
     marks: impl Iterator<Item = (&'a TestCase, &'a Mark)>,
     budget: &Budget,
 ) -> String {
-    let failures = marks
-        .filter_map(|(test, mark)| {
-            let smallest = mark.smallest.as_ref().or(mark.evidence.as_ref())?;
-            Some((smallest, test, mark))
-        })
-        .collect_vec();
-    let kinds = failures
-        .iter()
-        .unique_by(|(smallest, ..)| Arc::as_ptr(smallest))
-        .map(|&(smallest, test, mark)| {
-            let names = failures
-                .iter()
-                .filter(|other| Arc::ptr_eq(other.0, smallest))
-                .map(|other| other.1.name.replace(char::is_control, " "))
-                .collect_vec();
-            let more = if names.len() > NAMES_SHOWN {
-                ", ..."
-            } else {
-                ""
-            };
-            let title = format!(
-                "{} test(s), {}: {}{more}",
-                names.len(),
-                mark.verdict.name().replace('_', " "),
-                names.iter().take(NAMES_SHOWN).format(", ")
-            );
-            let body = if mark.verdict == Verdict::NotBuilt {
-                paragraphs([headline(mark), smallest.said.clone()])
-            } else {
+    paragraphs(kinds(marks).into_iter().map(
+        |Kind {
+             title,
+             advice,
+             smallest,
+             is_built,
+         }| {
+            let body = if is_built {
                 showing("The smallest board that shows it", smallest, budget)
+            } else {
+                paragraphs([smallest.outcome.headline(), smallest.said.clone()])
             };
-            paragraphs([format!("{title}\n{}", advice(mark, test)), body])
-        });
-    paragraphs(kinds)
+            paragraphs([format!("{title}\n{advice}"), body])
+        },
+    ))
 }
 
 /// Those that are not empty, with a blank line between them.
@@ -133,7 +162,7 @@ fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
         .join("\n")
 }
 
-fn question(title: &str, evidence: &Evidence) -> String {
+pub(super) fn question(title: &str, evidence: &Evidence) -> String {
     let input = &evidence.input;
     let flags = evidence.question.flags(input.board(), evidence.rules);
     let flags = if flags.is_empty() {
@@ -141,19 +170,27 @@ fn question(title: &str, evidence: &Evidence) -> String {
     } else {
         flags.join(" ")
     };
-    let text = String::from_utf8_lossy(input.text());
+    let text = String::from_utf8_lossy(input.text())
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     format!("{title} ({flags}):\n{text}")
 }
 
-fn showing(title: &str, evidence: &Evidence, budget: &Budget) -> String {
-    let (outcome, said) = (&evidence.outcome, &evidence.said);
-    let said = match outcome {
+pub(super) fn said(evidence: &Evidence) -> String {
+    let said = &evidence.said;
+    match evidence.outcome {
         _ if said.is_empty() => String::new(),
         Outcome::Fails(_) => format!("Its standard error ended with:\n{said}"),
+        Outcome::CutOff(Undecided::Time) => said.clone(),
         _ => format!("From its output:\n{said}"),
-    };
-    let faults = outcome.describe(evidence.input.board(), FINDINGS_SHOWN, budget);
-    paragraphs([question(title, evidence), said, faults])
+    }
+}
+
+fn showing(title: &str, evidence: &Evidence, budget: &Budget) -> String {
+    let faults = evidence
+        .outcome
+        .describe(evidence.input.board(), FINDINGS_SHOWN, budget);
+    paragraphs([question(title, evidence), said(evidence), faults])
 }
 
 fn advice(mark: &Mark, test: &TestCase) -> String {
@@ -167,7 +204,7 @@ fn advice(mark: &Mark, test: &TestCase) -> String {
         Outcome::Differs(findings) => advice_on(&findings[0]),
         Outcome::CutOff(Undecided::Time) => {
             return format!(
-                "It had {} s. Look for an endless loop, and give up on a branch as soon as it cannot succeed.",
+                "It had {} s of processor time. Look for an endless loop, and give up on a branch as soon as it cannot succeed.",
                 test.timeout.as_secs_f64()
             );
         }

@@ -1,6 +1,7 @@
 //! A line of JSON for each submission.
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::{Report, Totals, feedback, json_line, tidy};
 use crate::grading::{Mark, Verdict};
@@ -37,4 +38,11 @@ pub(super) fn entry(report: &Report, submission: &str, marks: &[Mark]) -> String
         totals: report.totals(marks),
         tests: tests.collect(),
     })
+}
+
+pub(super) fn unmarked(report: &Report, submission: &str, why: &str) -> String {
+    let most = report.totals(&[]).max_score;
+    json_line(
+        &json!({ "submission": submission, "score": null, "max_score": most, "tests": [], "feedback": why }),
+    )
 }

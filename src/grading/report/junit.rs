@@ -5,9 +5,19 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::{Report, feedback};
 use crate::grading::{Mark, Verdict};
 
+/// XML cannot hold these two, and the crate lets them through.
+fn text(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
+pub(super) fn unmarked(name: &str, why: &str) -> TestSuite {
+    let (mut suite, mut status) = (TestSuite::new(text(name)), TestCaseStatus::skipped());
+    status.set_message(text(why));
+    suite.add_test_case(TestCase::new("not marked", status));
+    suite
+}
+
 pub(super) fn suite(report: &Report, name: &str, marks: &[Mark]) -> TestSuite {
-    // XML cannot hold these two, and the crate lets them through.
-    let text = |text: &str| text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let (mut suite, totals) = (TestSuite::new(text(name)), report.totals(marks));
     suite.set_time(marks.iter().map(|mark| mark.time).sum());
     suite.add_property(("score", &*totals.score.to_string()));

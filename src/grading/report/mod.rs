@@ -1,20 +1,27 @@
 //! Marks in each format. A document is an opening, each submission's entry, and an ending.
 
+mod earlier;
 mod feedback;
 mod gradescope;
 mod json;
 mod junit;
+mod page;
 mod table;
 
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Grader, Mark, TestCase, Verdict};
+use super::{GradeError, Grader, Mark, TestCase, Verdict};
 use crate::budget::Budget;
 use crate::sorting::InOrder;
 
 pub use table::{Table, TableFormat};
+
+/// Without it, Excel does not read a CSV as UTF-8.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Excel spills a longer cell into the next row.
+const LONGEST_CELL: usize = 32_000;
 
 /// A way of writing marks down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +37,8 @@ pub enum ReportFormat {
     Junit,
     /// Gradescope's `results.json`.
     Gradescope,
+    /// A web page for the student, with pictures.
+    Html,
 }
 
 impl ReportFormat {
@@ -40,6 +49,7 @@ impl ReportFormat {
         Self::Json,
         Self::Junit,
         Self::Gradescope,
+        Self::Html,
     ];
 
     /// Its name on the command line.
@@ -50,16 +60,19 @@ impl ReportFormat {
             Self::Json => "json",
             Self::Junit => "junit",
             Self::Gradescope => "gradescope",
+            Self::Html => "html",
         }
     }
 
-    /// The format that a file with this extension gets.
-    pub fn of_extension(extension: &str) -> Self {
+    /// The format that this extension names.
+    pub fn of_extension(extension: &str) -> Option<Self> {
         match &*extension.to_ascii_lowercase() {
-            "csv" => Self::Csv,
-            "json" | "jsonl" => Self::Json,
-            "xml" => Self::Junit,
-            _ => Self::Table,
+            "" | "md" | "txt" => Some(Self::Table),
+            "csv" => Some(Self::Csv),
+            "json" | "jsonl" => Some(Self::Json),
+            "xml" => Some(Self::Junit),
+            "html" | "htm" => Some(Self::Html),
+            _ => None,
         }
     }
 }
@@ -73,12 +86,15 @@ pub struct Report {
     names: Vec<String>,
     tests: Vec<TestCase>,
     format_share: f64,
+    is_for_students: bool,
     drawing: Budget,
 }
 
 /// What one submission adds to a [`Report`].
 #[derive(Clone, Debug, Default)]
 pub struct Part {
+    /// The submission's.
+    pub name: String,
     /// What can be written at once.
     pub entry: String,
     /// The rest waits for the ending.
@@ -109,6 +125,7 @@ impl Report {
             names,
             tests: grader.tests().cloned().collect(),
             format_share: grader.format_share,
+            is_for_students: format == ReportFormat::Html,
             drawing,
         }
     }
@@ -118,39 +135,105 @@ impl Report {
         &self.names
     }
 
-    /// Whether a part is of use before its last mark is in. Gradescope marks one submission, and may stop it.
-    pub fn shows_unfinished(&self) -> bool {
-        self.format == ReportFormat::Gradescope
+    /// Leaves out the feedback on tests that are not visible, as a web page always does.
+    #[must_use]
+    pub fn for_students(self) -> Self {
+        let is_for_students = self.format != ReportFormat::Gradescope;
+        Self {
+            is_for_students,
+            ..self
+        }
     }
 
     /// What comes before the first entry.
     pub fn opening(&self) -> String {
+        self.opening_for(self.names.iter().map(String::as_str))
+    }
+
+    fn opening_for<'a>(&self, mut rest: impl Iterator<Item = &'a str>) -> String {
         match self.format {
-            ReportFormat::Table | ReportFormat::Csv => self.table().header(),
+            ReportFormat::Table => self.table().header(),
+            ReportFormat::Csv => {
+                let header = self.table().header();
+                let is_plain = header.is_ascii() && rest.all(str::is_ascii);
+                if is_plain {
+                    header
+                } else {
+                    format!("{BYTE_ORDER_MARK}{header}")
+                }
+            }
+            ReportFormat::Html => page::OPENING.to_owned(),
             _ => String::new(),
         }
     }
 
+    /// The whole, from these parts.
+    pub fn document<'a>(&self, parts: impl Iterator<Item = &'a Part> + Clone) -> String {
+        let entries = parts.clone().map(|part| part.entry.as_str());
+        self.opening_for(entries.clone()) + &entries.collect::<String>() + &self.ending(parts)
+    }
+
     /// That of the submission with this index.
     pub fn part(&self, index: usize, marks: &[Mark]) -> Part {
-        let (name, mut part) = (&self.names[index], Part::default());
+        let name = &self.names[index];
+        let mut part = Part {
+            name: name.clone(),
+            ..Part::default()
+        };
+        let shown =
+            |(test, mark): (&TestCase, &Mark)| match self.is_for_students && test.is_hidden() {
+                true => Mark {
+                    evidence: None,
+                    smallest: None,
+                    ..*mark
+                },
+                false => mark.clone(),
+            };
+        let marks = &self.tests.iter().zip(marks).map(shown).collect_vec();
         let by_kind = || feedback::by_kind(self.tests.iter().zip(marks), &self.drawing);
         match self.format {
             ReportFormat::Table => {
                 part.entry = self.row(name, marks, [counts(marks).into()]);
-                let text = by_kind();
-                if !text.is_empty() {
-                    part.appendix =
-                        format!("\n== {} ==\n\n{text}", name.replace(char::is_control, " "));
-                }
+                part.appendix = appendix(name, &by_kind());
             }
             ReportFormat::Csv => {
                 let scores = marks.iter().map(|mark| tidy(mark.score).into());
-                part.entry = self.row(name, marks, scores.chain([by_kind().into()]));
+                let feedback: String = by_kind().chars().take(LONGEST_CELL).collect();
+                part.entry = self.row(name, marks, scores.chain([feedback.into()]));
             }
             ReportFormat::Json => part.entry = json::entry(self, name, marks),
             ReportFormat::Junit => part.suite = Some(junit::suite(self, name, marks)),
-            ReportFormat::Gradescope => part.entry = gradescope::entry(self, marks),
+            ReportFormat::Gradescope => part.entry = gradescope::entry(self, name, marks),
+            ReportFormat::Html => part.entry = page::entry(self, name, marks),
+        }
+        part
+    }
+
+    /// That of a submission which has no marks. Its score is left empty.
+    pub fn unmarked(&self, index: usize, why: &GradeError) -> Part {
+        let (name, why) = (
+            &self.names[index],
+            &format!("Not marked: {why}").replace(char::is_control, " "),
+        );
+        let mut part = Part {
+            name: name.clone(),
+            ..Part::default()
+        };
+        let row = |last: &str| {
+            let mut cells = vec![Value::Null; self.table().columns.len() - 1];
+            (cells[0], cells[2]) = (name.as_str().into(), self.totals(&[]).max_score.into());
+            self.table().row(&[cells, vec![last.into()]].concat())
+        };
+        match self.format {
+            ReportFormat::Table => {
+                (part.entry, part.appendix) =
+                    (row("not marked"), appendix(name, &format!("{why}\n")))
+            }
+            ReportFormat::Csv => part.entry = row(why),
+            ReportFormat::Json => part.entry = json::unmarked(self, name, why),
+            ReportFormat::Junit => part.suite = Some(junit::unmarked(name, why)),
+            ReportFormat::Gradescope => part.entry = gradescope::unmarked(name, why),
+            ReportFormat::Html => part.entry = page::unmarked(name, why),
         }
         part
     }
@@ -215,6 +298,13 @@ impl Report {
             format: tidy(score - correctness),
             seconds: tidy(marks.iter().map(|mark| mark.time.as_secs_f64()).sum()),
         }
+    }
+}
+
+fn appendix(name: &str, text: &str) -> String {
+    match text {
+        "" => String::new(),
+        _ => format!("\n== {} ==\n\n{text}", name.replace(char::is_control, " ")),
     }
 }
 

@@ -49,7 +49,7 @@ pub struct SuiteFile {
     /// The command that builds a submission.
     pub build: Option<String>,
     build_timeout: Option<f64>,
-    max_memory: Option<String>,
+    pub(super) max_memory: Option<String>,
     /// How the programs behave.
     #[serde(default)]
     pub assignment: Assignment,
@@ -146,8 +146,9 @@ impl SuiteFile {
             .map(time_limit)
             .transpose()
             .map_err(about("build_timeout"))?;
+        grader = grader.build_timeout(timeout);
         if let Some(build) = &self.build {
-            grader = grader.build(build.parse().map_err(about("build"))?, timeout);
+            grader = grader.build(build.parse().map_err(about("build"))?, None);
         }
         if let Some(size) = &self.max_memory {
             grader = grader.max_memory(parse_bytes(size).map_err(about("max_memory"))?);

@@ -1,5 +1,6 @@
 //! The tests for an assignment: one or more for each trap, and then larger and larger puzzles.
 
+mod autograder;
 mod file;
 
 use std::time::Duration;
@@ -8,7 +9,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::generate::Request;
+use crate::generate::{Generated, Request};
 use crate::grading::assignment::{Aim, PlainSearch, Setter, Trap};
 use crate::grading::{InputFile, Profile};
 use crate::graph::{Feature, Graph};
@@ -16,6 +17,7 @@ use crate::puzzle::{Board, Question, Rules};
 use crate::solve::{SolveError, Solver};
 use crate::sorting::InOrder;
 
+pub use autograder::Autograder;
 pub use file::{Entry, SuiteError, SuiteFile, Visibility};
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -26,8 +28,10 @@ const LONGEST_LIST: usize = 2000;
 /// The first side that the traps do not reach.
 const FIRST_LARGE_SIDE: u32 = 6;
 
-/// Of this many puzzles of each size, the one is taken that the plainest search finishes soonest.
-const CANDIDATES: usize = 12;
+/// Of this many puzzles of each size, the one is taken that the plainest search finishes soonest,
+/// or where it finishes none, the one with the lowest rating.
+const CANDIDATES: usize = 24;
+const PLAINLY_SEARCHED_SIDE: u32 = 9;
 const MOST_STEPS: usize = 1_000_000;
 
 /// One question about one board, and what it is worth. Start from [`TestCase::new`], and set what differs.
@@ -95,43 +99,63 @@ impl Solver {
     /// # Errors
     /// If a limit is reached, or no puzzle of some size turns up.
     pub fn suite(&self, profile: &Profile, largest: u32) -> Result<Vec<TestCase>, SolveError> {
+        self.suite_without(profile, largest, &[])
+    }
+
+    /// As [`suite`](Self::suite), leaving out these traps.
+    ///
+    /// # Errors
+    /// As `suite`.
+    pub fn suite_without(
+        &self,
+        profile: &Profile,
+        largest: u32,
+        skipped: &[Trap],
+    ) -> Result<Vec<TestCase>, SolveError> {
         let solver = &self.clone().threads(1);
-        let (setter, random) = (Setter { profile }, &mut Rng::with_seed(self.settings.seed));
+        let (setter, random) = (
+            Setter::pure(profile),
+            &mut Rng::with_seed(self.settings.seed),
+        );
         let (mut boards, mut seen) = (Vec::new(), FxHashSet::default());
-        for aim in setter.aims() {
+        for aim in setter
+            .aims()
+            .into_iter()
+            .filter(|aim| !skipped.contains(&aim.trap))
+        {
             let sizes: &[usize] = match aim.trap {
-                Trap::Ordinary if profile.square => &[9, 16, 25],
-                Trap::Ordinary => &[6, 20],
+                Trap::Ordinary => &[9, 16, 25],
                 // With one solution to print, only many boards leave no room for luck.
                 _ if profile.unique && aim.trap.has_bait() => &[25; 8],
                 Trap::AdjacentEndpoints => &[12, 25],
-                _ => &[12],
+                _ => &[16],
             };
             for &cells in sizes {
                 if let Some(board) = setter.set(aim, cells, random)?
                     && seen.insert(board.clone())
                 {
-                    boards.push((board, Some(aim)));
+                    boards.push((board, Purpose::Trap(aim)));
                 }
             }
         }
-        for side in FIRST_LARGE_SIDE..=largest {
+        if !skipped.contains(&Trap::Arrangements) {
+            let arranged = setter.arrangements(skipped, random)?.into_iter();
+            boards.extend(arranged.map(|(board, aim)| (board, Purpose::List(aim))));
+        }
+        for side in (FIRST_LARGE_SIDE..=largest).filter(|_| !skipped.contains(&Trap::Large)) {
             let seeded = solver.clone().seed(random.u64(..));
             if let Some(board) = seeded.large_board(profile, side)? {
-                boards.push((board, None));
+                boards.push((board, Purpose::Size));
             }
         }
         let boards = boards.in_order_of(|(board, _)| board.cell_count());
         let mut tests = Vec::new();
-        for (number, (board, aim)) in (1..).zip(boards) {
-            let (trap, about) = aim.map_or(
-                (
-                    "large",
-                    "A larger puzzle, which takes a reasonably quick search.",
-                ),
-                |aim| aim.trap.description(),
-            );
-            let is_decoy = aim.is_some_and(|aim| aim.is_decoy);
+        for (number, (board, purpose)) in (1..).zip(boards) {
+            let (trap, is_decoy) = match purpose {
+                Purpose::Trap(aim) | Purpose::List(aim) => (aim.trap, aim.is_decoy),
+                Purpose::Size => (Trap::Large, false),
+            };
+            let (trap, about) = (trap.name(), trap.about());
             let name = format!("{number:02}-{trap}{}", if is_decoy { "-decoy" } else { "" });
             let about = if is_decoy {
                 format!("{about} It has no solution.")
@@ -139,7 +163,7 @@ impl Solver {
                 about.to_owned()
             };
             let made = solver.tests_for(profile, &name, &profile.input_file(&board, None))?;
-            let wanted = made.into_iter().filter(|test| is_worth_asking(test, aim));
+            let wanted = made.into_iter().filter(|test| purpose.calls_for(test));
             tests.extend(wanted.map(|test| TestCase {
                 trap: trap.to_owned(),
                 about: about.clone(),
@@ -191,7 +215,7 @@ impl Solver {
     }
 
     fn large_board(&self, profile: &Profile, side: u32) -> Result<Option<Board>, SolveError> {
-        let mut request = Request::new(side, side - u32::from(!profile.square));
+        let mut request = Request::new(side, side);
         request.colors = Some(side as usize + 1);
         request.bridges = usize::from(profile.features.contains(&Feature::Bridges));
         // One solution under the loosest rules is one under all, since it covers and has no zigzag.
@@ -206,34 +230,56 @@ impl Solver {
         let Ok(series) = self.clone().rules(rules).generate(&request) else {
             return Ok(None);
         };
-        let mut boards: Vec<Board> = series
-            .take(CANDIDATES)
-            .map_ok(|puzzle| puzzle.board.with_rules(None))
-            .try_collect()?;
-        boards.retain(|board| profile.misfit(board, self) == Ok(None));
+        let mut puzzles: Vec<Generated> = series.take(CANDIDATES).try_collect()?;
+        puzzles.retain(|Generated { board, .. }| {
+            let is_stray = |&trap: &Trap| trap != Trap::ManyColors && trap.shows_on(board);
+            !Trap::ALL.iter().any(is_stray)
+                && profile.misfit(&board.clone().with_rules(None), self) == Ok(None)
+        });
         let steps = |board: &Board, prunes| {
-            PlainSearch::run(&Graph::new(board), MOST_STEPS, prunes)
-                .map_or(usize::MAX, |search| search.steps)
+            let search = (side <= PLAINLY_SEARCHED_SIDE)
+                .then(|| PlainSearch::run(&Graph::new(board), MOST_STEPS, prunes));
+            search.flatten().map_or(usize::MAX, |search| search.steps)
         };
-        Ok(boards
-            .into_iter()
-            .min_by_key(|board| (steps(board, false), steps(board, true))))
+        let effort = |puzzle: &Generated| {
+            (
+                steps(&puzzle.board, false),
+                steps(&puzzle.board, true),
+                puzzle.difficulty,
+            )
+        };
+        let easiest = puzzles.into_iter().min_by_key(effort);
+        Ok(easiest.map(|puzzle| profile.spelling.labelled(&puzzle.board).with_rules(None)))
     }
 }
 
-/// A trap is tested where it can spring, and an ordinary or a large board in every way.
-fn is_worth_asking(test: &TestCase, aim: Option<Aim>) -> bool {
-    let Some(aim) = aim else {
-        return true;
-    };
-    match test.question {
-        Question::Paths(_) | Question::AllPaths => aim.trap.concerns_paths() && !aim.is_decoy,
-        _ => {
-            test.rules == aim.rules
-                || matches!(
-                    aim.trap,
-                    Trap::Ordinary | Trap::BorderBridge | Trap::AdjacentEndpoints
-                )
+/// Why a board is in a suite.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Trap(Aim),
+    /// For the arrangements in its list.
+    List(Aim),
+    Size,
+}
+
+impl Purpose {
+    /// A trap is tested where it can spring, and an ordinary or a large board in every way.
+    fn calls_for(self, test: &TestCase) -> bool {
+        match (self, test.question) {
+            (Self::Size, _) => true,
+            (Self::List(aim), question) => {
+                (test.rules, question) == (aim.rules, Question::AllSolutions)
+            }
+            (Self::Trap(aim), Question::Paths(_) | Question::AllPaths) => {
+                aim.trap.concerns_paths() && !aim.is_decoy
+            }
+            (Self::Trap(aim), _) => {
+                test.rules == aim.rules
+                    || matches!(
+                        aim.trap,
+                        Trap::Ordinary | Trap::BorderBridge | Trap::AdjacentEndpoints
+                    )
+            }
         }
     }
 }

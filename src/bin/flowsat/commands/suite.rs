@@ -2,15 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flowsat::grading::{Assignment, Entry, SuiteFile, TestCase};
+use flowsat::external::Program;
+use flowsat::grading::{Assignment, Autograder, Course, Entry, SuiteFile, TestCase, Trap};
 use flowsat::{Grader, Profile, Solver};
 use itertools::Itertools;
 
 use crate::args::Shared;
 use crate::assignment::{AssignmentOptions, checked, note_misfit};
+use crate::choice::Choice;
 use crate::input::{self, Puzzles};
 use crate::output::{Destination, make_folder, print};
 use crate::status::{Done, Failure, Status};
@@ -27,9 +30,27 @@ pub(crate) struct Suite {
     /// The suite's folder
     #[arg(long, short, value_name = "DIR")]
     output: PathBuf,
-    /// The side of the largest board [default: 7, or where zigzags are forbidden, 8]
+    /// The side of the largest board [default: 7; 8 where zigzags are forbidden; 14 for flow-csp]
     #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u32).range(5..=20))]
     largest: Option<u32>,
+    /// A board of your course, whose symbols and line ends the boards are to have
+    #[arg(long, value_name = "FILE")]
+    like: Option<PathBuf>,
+    /// Traps to leave out
+    #[arg(long, alias = "skip_traps", value_name = "A,B", value_delimiter = ',', value_parser = Trap::parser())]
+    skip_traps: Vec<Trap>,
+    /// Also pack the suite as an autograder for Gradescope. A suite that is there is packed as it is
+    #[arg(long, value_name = "ZIP")]
+    gradescope: Option<PathBuf>,
+    /// The command that the autograder runs [default: worked out for each submission]
+    #[arg(long, value_name = "CMD", requires = "gradescope")]
+    against: Option<Program>,
+    /// The command with which it builds a submission
+    #[arg(long, value_name = "CMD", requires = "gradescope")]
+    build: Option<Program>,
+    /// The flowsat that it holds, for Ubuntu 22.04 on x86-64 [default: this one]
+    #[arg(long, value_name = "PATH", requires = "gradescope")]
+    binary: Option<PathBuf>,
     #[command(flatten)]
     assignment: AssignmentOptions,
 }
@@ -37,8 +58,64 @@ pub(crate) struct Suite {
 impl Suite {
     pub fn run(&self, shared: &Shared) -> Done {
         shared.refuse_a_shard("suite")?;
-        let (path, solver) = (self.output.join(SuiteFile::NAME), shared.referee());
-        let (own, assignment) = (&self.files, self.assignment.stated(shared));
+        let mut assignment = self.assignment.stated(shared);
+        if let Some(sample) = &self.like {
+            let board = Puzzles::read(std::slice::from_ref(sample), shared)
+                .board(0, &shared.referee().budget())?;
+            let imitated = assignment
+                .programs
+                .imitate(&board, &input::bytes(sample, shared)?);
+            imitated.map_err(|error| Failure::usage(error).about(sample.display()))?;
+        }
+        let is_there = self.output.join(SuiteFile::NAME).exists();
+        if self.gradescope.is_none() || !is_there || !self.files.is_empty() {
+            self.write(assignment, shared)?;
+        }
+        self.gradescope
+            .iter()
+            .try_for_each(|zip| self.pack(zip, shared))
+            .map(|()| Status::Yes)
+    }
+
+    fn pack(&self, zip: &Path, shared: &Shared) -> Result<(), Failure> {
+        let binary = self.binary.clone().map_or_else(std::env::current_exe, Ok)?;
+        let commands = [("--against", &self.against), ("--build", &self.build)].into_iter();
+        let autograder = Autograder {
+            suite: &self.output,
+            program: &input::bytes(&binary, shared)?,
+            arguments: commands
+                .filter_map(|(option, command)| {
+                    Some([option.to_owned(), command.as_ref()?.quoted()])
+                })
+                .flatten()
+                .collect(),
+        };
+        let bytes = autograder.zip().map_err(|error| match error.kind() {
+            ErrorKind::Unsupported => Failure::usage(format!(
+                "{error}. Build one there, and give it with --binary"
+            )),
+            _ => error.into(),
+        })?;
+        let mut file = Destination::open_as(
+            "zip",
+            Some(zip),
+            &[binary, self.output.join(SuiteFile::NAME)],
+        )?;
+        file.write_all(&bytes)?;
+        file.commit()?;
+        print(&format!(
+            "Packed {} as {}\n",
+            self.output.display(),
+            zip.display()
+        ))
+    }
+
+    fn write(&self, assignment: Assignment, shared: &Shared) -> Result<(), Failure> {
+        let (path, solver, own) = (
+            self.output.join(SuiteFile::NAME),
+            shared.referee(),
+            &self.files,
+        );
         let is_adding = !own.is_empty() && path.exists();
         let (mut text, profile, mut tests, names);
         if is_adding {
@@ -55,13 +132,14 @@ impl Suite {
             names = file.tests.into_iter().map(|test| test.name).collect();
         } else {
             profile = checked(assignment.profile())?;
-            text = SuiteFile::opening(assignment).map_err(Failure::usage)?;
-            let usual = if profile.rule_sets.iter().all(|rules| rules.no_zigzag) {
-                8
-            } else {
-                7
+            let usual = match assignment.profile {
+                Some(Course::FlowCsp) => 14,
+                _ if profile.rule_sets.iter().all(|rules| rules.no_zigzag) => 8,
+                _ => 7,
             };
-            tests = solver.suite(&profile, self.largest.unwrap_or(usual))?;
+            text = SuiteFile::opening(assignment).map_err(Failure::usage)?;
+            tests =
+                solver.suite_without(&profile, self.largest.unwrap_or(usual), &self.skip_traps)?;
             names = Vec::new();
         }
         let puzzles = Puzzles::read_and_keep(own, shared);
@@ -86,7 +164,6 @@ impl Suite {
             Destination::write_whole(Some(path), bytes)?;
         }
         print(&self.summary(&grader, if is_adding { "Added" } else { "Wrote" }))
-            .map(|()| Status::Yes)
     }
 
     /// `names` is those of the tests that there are.

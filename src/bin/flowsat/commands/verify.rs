@@ -73,7 +73,9 @@ impl Verify {
         );
         let output = output.map_err(|error| Failure::from(error).about(name_of(&self.answer)))?;
         let mut output = if self.strict {
-            output.strict(profile.answer_format)
+            output
+                .strict(profile.answer_format)
+                .allowing_other_text(profile.other_text)
         } else {
             output
         };

@@ -113,9 +113,13 @@ impl Session<'_> {
         } = mistake;
         let input = self.profile.input_file(&mistake.board, None);
         let (board, smallest) = (input.board(), &*String::from_utf8_lossy(input.text()));
+        let escaped = smallest
+            .replace('\\', r"\\")
+            .replace('\n', r"\n")
+            .replace('\r', r"\r");
         let repeat = &format!(
-            "printf '%s\\n' {} | {}",
-            shell_words(smallest.lines()),
+            "printf %b {} | {}",
+            shell_words([&*escaped].into_iter()),
             shell_words(self.repeating(mistake).iter().map(String::as_str))
         );
         if self.is_json() {
@@ -139,7 +143,8 @@ impl Session<'_> {
             _ => self.details(board, comparison),
         };
         format!(
-            "\nOn {board_name}, {contestant} {outcome}\n\n{title}:\n{smallest}{details}\nTo repeat it:\n{repeat}\n"
+            "\nOn {board_name}, {contestant} {outcome}\n\n{title}:\n{}\n{details}\nTo repeat it:\n{repeat}\n",
+            smallest.trim_end()
         )
     }
 

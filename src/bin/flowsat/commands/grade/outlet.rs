@@ -1,0 +1,182 @@
+//! One place to which marks go.
+//!
+//! A stream gets each submission in its turn. A file is replaced by a whole document as marks come in.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use flowsat::grading::{GradeError, Mark, Part, Report};
+use itertools::Itertools;
+
+use crate::output::{Destination, is_pattern, make_folder, numbered};
+use crate::status::Failure;
+
+enum Place {
+    /// With the number of submissions that it has had.
+    Stream(Destination, usize),
+    File {
+        path: PathBuf,
+        /// What it held, if some submissions are marked again.
+        earlier: Vec<Part>,
+        is_stale: bool,
+    },
+    /// A file for each submission.
+    Each(Vec<PathBuf>),
+}
+
+pub(super) struct Outlet {
+    report: Report,
+    place: Place,
+    parts: BTreeMap<usize, Part>,
+}
+
+/// The files that `-o` means for a class with these names: one for each, or one for all.
+pub(super) fn paths(output: &Path, names: &[String]) -> Vec<PathBuf> {
+    if !is_pattern(output) {
+        return vec![output.to_owned()];
+    }
+    let mut taken = BTreeSet::new();
+    let path = |name: &String| {
+        let safe = name.chars().take(60).map(|c| {
+            if c.is_control() || r#"/\:*?"<>|"#.contains(c) {
+                '_'
+            } else {
+                c
+            }
+        });
+        let mut name = safe.collect::<String>().trim_matches(['.', ' ']).to_owned();
+        while name.is_empty() || !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        numbered(output, name)
+    };
+    names.iter().map(path).collect()
+}
+
+impl Outlet {
+    pub fn for_each(report: Report, paths: Vec<PathBuf>) -> Result<Self, Failure> {
+        paths
+            .iter()
+            .filter_map(|path| path.parent())
+            .try_for_each(make_folder)?;
+        Ok(Self {
+            report: report.for_students(),
+            place: Place::Each(paths),
+            parts: BTreeMap::new(),
+        })
+    }
+
+    /// With `keeps_others`, a file keeps the submissions that are not marked now.
+    pub fn for_all(
+        report: Report,
+        path: Option<&Path>,
+        keeps_others: bool,
+    ) -> Result<Self, Failure> {
+        let place = match (Destination::open(path)?, path) {
+            (staged @ Destination::Staged(_), Some(path)) => {
+                let read = || {
+                    let text = std::fs::read_to_string(path).map_err(Failure::usage)?;
+                    report.parts_of(&text).map_err(Failure::usage)
+                };
+                let earlier = (keeps_others && staged.replaces_a_file())
+                    .then(read)
+                    .transpose();
+                let about = format!("cannot keep the other marks in {}", path.display());
+                Place::File {
+                    path: path.to_owned(),
+                    earlier: earlier
+                        .map_err(|failure| failure.about(about))?
+                        .unwrap_or_default(),
+                    is_stale: report.names().is_empty(),
+                }
+            }
+            (stream, _) => Place::Stream(stream, 0),
+        };
+        Ok(Self {
+            report,
+            place,
+            parts: BTreeMap::new(),
+        })
+    }
+
+    /// A submission that cannot be marked now keeps what it had.
+    pub fn enter(
+        &mut self,
+        index: usize,
+        marks: &Result<Vec<Mark>, GradeError>,
+    ) -> Result<(), Failure> {
+        let part = match marks {
+            Ok(marks) => self.report.part(index, marks),
+            Err(why) => self.report.unmarked(index, why),
+        };
+        match &mut self.place {
+            Place::Stream(stream, written) => {
+                self.parts.insert(index, part);
+                while let Some(part) = self.parts.get(written) {
+                    let opening = if *written == 0 {
+                        self.report.opening()
+                    } else {
+                        String::new()
+                    };
+                    stream.write_all((opening + &part.entry).as_bytes())?;
+                    *written += 1;
+                }
+                stream.flush()?;
+            }
+            Place::File {
+                earlier, is_stale, ..
+            } => {
+                match earlier.iter_mut().find(|old| old.name == part.name) {
+                    Some(_) if marks.is_err() => {}
+                    Some(old) => *old = part,
+                    None => _ = self.parts.insert(index, part),
+                }
+                *is_stale = true;
+            }
+            Place::Each(_) if marks.is_err() => {}
+            Place::Each(paths) => Destination::write_whole(
+                Some(&paths[index]),
+                self.report.document([&part].into_iter()).as_bytes(),
+            )?,
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self) -> Result<(), Failure> {
+        if let Place::File {
+            path,
+            earlier,
+            is_stale,
+        } = &mut self.place
+            && std::mem::take(is_stale)
+        {
+            let document = self
+                .report
+                .document(earlier.iter().chain(self.parts.values()));
+            Destination::write_whole(Some(path), document.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// A stream also gets the submissions that were finished out of turn.
+    pub fn close(mut self) -> Result<(), Failure> {
+        self.save()?;
+        let Place::Stream(mut stream, written) = self.place else {
+            return Ok(());
+        };
+        let rest = match written {
+            0 if self.parts.is_empty() && !self.report.names().is_empty() => String::new(),
+            0 => self.report.document(self.parts.values()),
+            _ => {
+                self.parts
+                    .range(written..)
+                    .map(|(_, part)| &part.entry)
+                    .join("")
+                    + &self.report.ending(self.parts.values())
+            }
+        };
+        stream.write_all(rest.as_bytes())?;
+        stream.commit()
+    }
+}
