@@ -32,7 +32,7 @@ fn a_correct_outside_solver_agrees() {
 #[test]
 fn each_planted_bug_is_caught_named_and_shrunk() {
     let bugs = [
-        ("turn", "turns on a bridge at [", 4),
+        ("turn", "turns on a bridge at [", 6),
         ("cross", "crosses itself on a bridge at [", 9),
         ("loop", "leaves a detached loop at [", 8),
         ("twice", "a duplicate of answer 2", 6),

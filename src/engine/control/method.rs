@@ -13,8 +13,6 @@ pub enum Method {
     Probing,
     /// Depth-first searches over the shapes of cells.
     Sweeps,
-    /// Conflict-driven clause learning.
-    Learning,
     /// Dynamic programming over the frontier.
     Frontier,
     /// The narrow passes with which the frontier begins.
@@ -44,7 +42,6 @@ impl Method {
         Self::Proofs,
         Self::Probing,
         Self::Sweeps,
-        Self::Learning,
         Self::Frontier,
         Self::Beams,
         Self::Subsets,
@@ -64,7 +61,6 @@ impl Method {
             Self::Proofs => "proofs",
             Self::Probing => "probing",
             Self::Sweeps => "sweeps",
-            Self::Learning => "learning",
             Self::Frontier => "frontier",
             Self::Beams => "beams",
             Self::Subsets => "subsets",

@@ -61,11 +61,6 @@ pub(crate) const TIGHT_COVER_SWEEPS: [Share; 4] =
     [share(0, 2), share(20, 1), share(40, 1), share(60, 1)];
 /// Each sweep for a normal solution. The delay is between one and the next.
 pub(crate) const NORMAL_SWEEP: Share = share(100, 4);
-/// Sweeps are nearly always faster than learning at a tight cover.
-pub(crate) const TIGHT_COVER_LEARNING: Share = share(4000, 2);
-/// Learning refutes the small boards that sweeps thrash on, and finds covers that filling misses.
-pub(crate) const NORMAL_LEARNING: Share = share(3000, 2);
-pub(crate) const EXACT_LEARNING: Share = share(100, 6);
 /// A sweep over every solution lists fastest, and seldom finds the first.
 pub(crate) const EXACT_SWEEP: Share = share(0, 2);
 /// A list has more of them, since one flows only if it ends where the board has room to vary.

@@ -1,4 +1,5 @@
-//! Conflict-driven clause learning (CDCL), an exact search. varisat's source describes the same parts.
+//! Conflict-driven clause learning (CDCL), for probing, mending and splitting into cubes.
+//! varisat's source describes the same parts.
 //!
 //! Its variables are the edges, with the turns and used places of the CNF. The clauses say only which
 //! edges a place may have together. Colours and loops have no variables: `partial_paths` follows the
@@ -10,8 +11,8 @@
 //!   B ─ ─ ╴            clause learnt from it holds wherever those are drawn again.
 //! ```
 //!
-//! 1. Every clause, given or learnt, holds for every solution that has not been reported.
-//!    So a conflict with no decision standing proves that there is no other.
+//! 1. Every clause, given or learnt, holds for every solution.
+//!    So a conflict with no decision standing proves that there is none.
 //! 2. When propagation ends without a conflict, the partial paths have drawn every used edge.
 //!    So a trail with no variable open is a solution.
 
@@ -23,8 +24,8 @@ mod trail;
 mod vsids;
 
 use crate::budget::{Budget, Undecided};
+use crate::engine::control::Effort;
 use crate::engine::control::tunables::learning;
-use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
 use crate::graph::{Edge, EdgeSet, Graph, Place, Problem, Strictness};
 use crate::reduce::CnfForm;
 use crate::reduce::cnf::{Encoder, Lit};
@@ -264,28 +265,34 @@ impl<'a> Learner<'a> {
     }
 }
 
-impl Resumable for Learner<'_> {
-    fn advance(&mut self, effort: &mut Effort, _: &Budget) -> Result<Step, Halt> {
-        let Some(routes) = self.search(effort).map(|edges| edges.routes(self.graph)) else {
-            return Ok(if self.is_exhausted {
-                Step::Finished
-            } else {
-                Step::Paused
-            });
-        };
-        self.backtrack(0);
-        self.add_clause(
-            &mut self
-                .encoder
-                .other_than(&routes)
-                .into_iter()
-                .map(Literal::from)
-                .collect(),
-        );
-        Ok(Step::Found(routes))
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{for_random_problems, normal_ones};
 
-    fn report(&self, stats: &mut Stats) {
-        stats.add("conflicts", self.conflicts.into());
+    #[test]
+    fn it_finds_every_solution_and_when_tight_every_normal_one() {
+        for_random_problems(3, 150, |board, problem, truth| {
+            let list = |strictness| {
+                let mut learner = Learner::new(problem, strictness, &Budget::unlimited()).unwrap();
+                let mut found = Vec::new();
+                while let Some(edges) = learner.search(&mut Effort::new(1 << 40)) {
+                    let routes = edges.routes(problem.graph);
+                    let other = learner.encoder.other_than(&routes).into_iter();
+                    learner.backtrack(0);
+                    learner.add_clause(&mut other.map(Literal::from).collect());
+                    assert!(truth.contains(&routes));
+                    found.push(routes);
+                }
+                found
+            };
+            assert!(truth.len() >= 200 || list(Strictness::Exact).len() == truth.len());
+            let tight = list(Strictness::Tight);
+            assert!(
+                normal_ones(board, problem.graph, truth)
+                    .iter()
+                    .all(|routes| tight.contains(routes))
+            );
+        });
     }
 }

@@ -19,7 +19,6 @@ pub(super) fn everything<'a>(query: &Query<'a>, stages: &[Stage<'a>]) -> Vec<Str
         if query.goal == Goal::All && stage.strictness == Strictness::Exact {
             all.extend(Strategy::listing_sweeps(stage));
         }
-        all.push(learning(stage));
         all.extend(frontier(stage, query.goal));
     }
     all.retain(|strategy| {
@@ -40,17 +39,6 @@ pub(super) fn everything<'a>(query: &Query<'a>, stages: &[Stage<'a>]) -> Vec<Str
         _ => 2,
     };
     all.in_order_of(rank).collect()
-}
-
-pub(super) fn learning(stage: Stage) -> Strategy {
-    let share = if stage.is_tight_cover() {
-        tunables::TIGHT_COVER_LEARNING
-    } else if stage.strictness == Strictness::Tight {
-        tunables::NORMAL_LEARNING
-    } else {
-        tunables::EXACT_LEARNING
-    };
-    Strategy::new(Search::Learning, stage, share)
 }
 
 fn width(graph: &Graph) -> u32 {

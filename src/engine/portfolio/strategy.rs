@@ -7,7 +7,6 @@ use super::subsets::Subsets;
 use crate::engine::control::tunables::{self, Share};
 use crate::engine::control::{Halt, Method, Query, Resumable};
 use crate::engine::frontier::FrontierSearch;
-use crate::engine::learn::Learner;
 use crate::engine::local::{Filler, Router, Shortener, Squeezer, Tolls, WindowSearch};
 use crate::engine::sat::Formula;
 use crate::engine::{Order, Sweep};
@@ -18,7 +17,6 @@ pub(super) enum Search {
     Sweep(Order),
     /// A sweep with a memory, of the board as this scan sees it.
     Thorough(Order, Scan),
-    Learning,
     Solver,
     Frontier,
     Subsets,
@@ -94,7 +92,6 @@ impl<'a> Strategy<'a> {
     pub fn method(&self) -> Option<Method> {
         Some(match self.search {
             Search::Sweep(_) | Search::Thorough(..) => Method::Sweeps,
-            Search::Learning => Method::Learning,
             Search::Solver => return None,
             Search::Frontier => Method::Frontier,
             Search::Subsets => Method::Subsets,
@@ -149,7 +146,6 @@ impl<'a> Strategy<'a> {
                 let bytes = (tunables::DEAD_STATE_BYTES as u64).min(budget.memory() / 64) as usize;
                 Box::new(Sweep::new(problem, strictness, order).thorough(bytes))
             }
-            Search::Learning => Box::new(Learner::new(problem, strictness, budget)?),
             Search::Solver => {
                 Box::new(Formula::new(&query.about(problem, query.goal), strictness)?)
             }

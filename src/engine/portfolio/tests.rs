@@ -1,40 +1,17 @@
 use itertools::Itertools;
 
 use super::stage::{Completeness, Stage};
-use super::strategy::{Strategy, Views};
+use super::strategy::{Search, Strategy, Views};
 use super::subsets::Subsets;
 use super::{auto, lineup, parallel};
 use crate::budget::Budget;
-use crate::engine::control::{Goal, Halt, Method, Query, Settings, Stats};
+use crate::engine::control::{Goal, Halt, Method, Query, Settings, Stats, tunables};
 use crate::engine::learn::Learner;
 use crate::graph::{Graph, Problem, Routes, Strictness, places_used};
 use crate::puzzle::{Board, Rules};
 use crate::testing::for_planted_boards;
 use crate::testing::query;
 use crate::testing::{all_found, drive, for_random_problems, normal_ones};
-
-#[test]
-fn learning_lists_every_solution_and_when_tight_every_normal_one() {
-    for_random_problems(3, 150, |board, problem, truth| {
-        let list = |strictness| {
-            drive(
-                &mut Learner::new(problem, strictness, &Budget::unlimited()).unwrap(),
-                usize::MAX,
-            )
-            .0
-        };
-        if truth.len() < 200 {
-            assert_eq!(list(Strictness::Exact), truth);
-        }
-        let tight = list(Strictness::Tight);
-        assert!(
-            normal_ones(board, problem.graph, truth)
-                .iter()
-                .all(|routes| tight.contains(routes))
-        );
-        assert!(tight.iter().all(|routes| truth.contains(routes)));
-    });
-}
 
 #[test]
 fn a_board_with_a_solution_has_a_normal_one() {
@@ -64,11 +41,11 @@ fn a_race_on_threads_gives_the_verdict_and_names_its_winner() {
         lineup.truncate(usize::from(
             truth.is_empty() && !problem.rules.admit_only_tight_solutions(),
         ));
-        lineup.push(lineup::learning(Stage {
-            problem,
-            strictness: Strictness::Exact,
-            completeness: Completeness::Complete,
-        }));
+        lineup.push(Strategy::new(
+            Search::Frontier,
+            Stage::complete(&query),
+            tunables::EXACT_FRONTIER,
+        ));
         let (mut stats, mut found) = (Stats::default(), None);
         let _ = parallel::race(&query, &lineup, &mut stats, &mut |routes| {
             found = Some(routes);
@@ -76,7 +53,7 @@ fn a_race_on_threads_gives_the_verdict_and_names_its_winner() {
         });
         assert!(found.map_or(truth.is_empty(), |routes| truth.contains(&routes)));
         let is_refuted = truth.is_empty() && stats.method() == Some("a bottleneck");
-        assert!(is_refuted || stats.method() == Some("learning"));
+        assert!(is_refuted || stats.method() == Some("frontier"));
     });
 }
 
@@ -193,7 +170,7 @@ fn switchings() -> impl Iterator<Item = Settings> {
             .filter(|&method| method != kept)
             .collect()
     };
-    let alone = [Method::Sweeps, Method::Learning, Method::Frontier].map(all_but);
+    let alone = [Method::Sweeps, Method::Frontier].map(all_but);
     let without = alone
         .into_iter()
         .chain(Method::ALL.iter().map(|&method| vec![method]));
@@ -247,12 +224,7 @@ fn the_methods_agree_on_the_shortest_solution_of_a_planted_board() {
                 .map(places_used)
                 .min()
         };
-        let by_the_frontier = least(&[
-            Method::Sweeps,
-            Method::Learning,
-            Method::Tolls,
-            Method::Shortening,
-        ]);
+        let by_the_frontier = least(&[Method::Sweeps, Method::Tolls, Method::Shortening]);
         assert!(by_the_frontier.is_some());
         assert_eq!(least(&[Method::Frontier]), by_the_frontier);
     });

@@ -113,13 +113,9 @@ impl Session<'_> {
         } = mistake;
         let input = self.profile.input_file(&mistake.board, None);
         let (board, smallest) = (input.board(), &*String::from_utf8_lossy(input.text()));
-        let escaped = smallest
-            .replace('\\', r"\\")
-            .replace('\n', r"\n")
-            .replace('\r', r"\r");
         let repeat = &format!(
-            "printf %b {} | {}",
-            shell_words([&*escaped].into_iter()),
+            "{} | {}",
+            printing(smallest),
             shell_words(self.repeating(mistake).iter().map(String::as_str))
         );
         if self.is_json() {
@@ -228,6 +224,18 @@ fn tally_table(tallies: &[(Contestant, Tally)]) -> String {
         ])
     };
     itertools::chain([table.header()], tallies.iter().map(row)).collect()
+}
+
+/// A command that prints `text`, whose line ends may be the very thing that a program fails on.
+fn printing(text: &str) -> String {
+    if text.ends_with('\n') && !text.contains('\r') {
+        return format!("printf '%s\\n' {}", shell_words(text.lines()));
+    }
+    let escaped = text
+        .replace('\\', r"\\")
+        .replace('\n', r"\n")
+        .replace('\r', r"\r");
+    format!("printf %b {}", shell_words([&*escaped]))
 }
 
 /// Joins words into a command that a shell splits back into them.
