@@ -87,7 +87,7 @@ impl Solver {
         let ring = if wants_ring { self.cells().into_iter().map(square).find(is_free) } else { None };
         let lanes = |cell: Cell| if self.at(cell) == b'#' && !self.has("one-lane") { 2 } else { 1 };
         let is_covered = |cell: &Cell| self.visits(*cell) >= lanes(*cell) || ring.iter().any(|ring| ring.contains(cell));
-        if self.covers && !self.cells().iter().all(is_covered) {
+        if self.covers && !self.cells().iter().rev().skip(usize::from(self.has("last-cell"))).all(is_covered) {
             return;
         }
         if self.has("by-grid") {
@@ -189,7 +189,7 @@ fn main() {
     let text = std::fs::read_to_string(if has("fixed-input") { "boards/input.txt" } else { &arguments[2] }).unwrap();
     let rows: Vec<Vec<u8>> = text.lines().map(Vec::from).collect();
     let is_there = |color: &u8| text.as_bytes().contains(color);
-    let colors = (b'A'..=b'Z').take_while(|color| is_there(color) || !has("from-a")).filter(is_there).take(if has("six-colors") { 6 } else { 26 }).collect();
+    let colors = (b'A'..=b'Z' - u8::from(has("before-z"))).take_while(|color| is_there(color) || !has("from-a")).filter(is_there).take(if has("six-colors") { 6 } else { 26 }).collect();
     assert!(!has("crash"), "planted crash");
     assert!(!has("csp") || (rows.len() == rows[0].len() && !arguments.iter().any(|word| word.starts_with("--"))), "usage");
     while has("hang") {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::program::{Folder, student};
 
 /// Each bug of `tests/programs/student.rs`, and words of the first thing that is said of it.
-const BRIDGES_BUGS: [(&str, &str); 25] = [
+const BRIDGES_BUGS: [(&str, &str); 27] = [
     ("turn", "turns on a bridge"),
     ("cross", "crosses itself"),
     ("loop", "detached loop"),
@@ -16,6 +16,8 @@ const BRIDGES_BUGS: [(&str, &str); 25] = [
     ("drop", "missing"),
     ("covers-in-lists", "not covered"),
     ("covers-in-one", "not covered"),
+    ("last-cell", "not covered"),
+    ("before-z", "does not join its endpoints"),
     ("one-lane", "a lane of a bridge"),
     ("square", "missing"),
     ("long-paths", "missing"),

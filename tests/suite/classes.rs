@@ -263,7 +263,11 @@ fn a_class_gets_the_same_marks_in_each_layout_and_order_and_under_load() {
     assert_eq!(mark(brightspace, false, 2), first);
     let is_done = AtomicBool::new(false);
     let loaded = std::thread::scope(|scope| {
-        scope.spawn(|| while !is_done.load(Relaxed) {});
+        scope.spawn(|| {
+            while !is_done.load(Relaxed) {
+                std::hint::spin_loop()
+            }
+        });
         let marking = scope.spawn(|| mark(gradescope, true, 13)).join();
         is_done.store(true, Relaxed);
         marking

@@ -220,7 +220,13 @@ impl<'a> Setter<'a> {
         let is_stray = |other: Trap| {
             self.is_pure && other != trap && other.strength(board, &search, rules) > 0
         };
+        let has_last_label = board.colors().any(|color| {
+            self.alphabet
+                .last()
+                .is_some_and(|last| last == board.label(color))
+        });
         if is_too_long
+            || (trap == Trap::OddLabels && !has_last_label)
             || [Trap::Loop, Trap::SelfCrossing].into_iter().any(is_stray)
             || (trap.has_bait() && is_decoy != (search.solutions(rules) == 0))
         {

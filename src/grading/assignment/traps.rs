@@ -31,6 +31,7 @@ pub enum Trap {
     NoSolution,
     NoPath,
     Gaps,
+    CornerGap,
     Loop,
     Zigzag,
     NeedsZigzag,
@@ -68,6 +69,7 @@ impl Trap {
         Self::OneLine,
         Self::NoPath,
         Self::OddLabels,
+        Self::CornerGap,
         Self::Arrangements,
         Self::Large,
     ];
@@ -102,6 +104,10 @@ impl Trap {
                 "gaps",
                 "The pairs can be joined in ways that leave cells empty.",
             ),
+            Self::CornerGap => (
+                "corner-gap",
+                "Paths could cover all but the first cell, or all but the last.",
+            ),
             Self::Loop => (
                 "loop",
                 "A detached loop could fill the cells that some paths leave.",
@@ -134,7 +140,7 @@ impl Trap {
             ),
             Self::OddLabels => (
                 "odd-labels",
-                "The labels are not the first of the alphabet.",
+                "The labels skip some of the alphabet, up to its last.",
             ),
             Self::Arrangements => (
                 "arrangements",
@@ -188,6 +194,7 @@ impl Trap {
             Self::ManySolutions
                 | Self::NoSolution
                 | Self::Gaps
+                | Self::CornerGap
                 | Self::Loop
                 | Self::NeedsZigzag
                 | Self::Crossing
@@ -211,14 +218,16 @@ impl Trap {
     pub(super) fn rules(self, profile: &Profile) -> Option<Rules> {
         let is_possible = match self {
             Self::Wide | Self::Tall | Self::OneLine => !profile.square,
-            Self::ManySolutions | Self::NoSolution | Self::NoPath | Self::BorderBridge => {
-                !profile.unique
-            }
+            Self::ManySolutions
+            | Self::NoSolution
+            | Self::NoPath
+            | Self::BorderBridge
+            | Self::CornerGap => !profile.unique,
             Self::Arrangements | Self::Large => false,
             _ => true,
         };
         let suits = |rules: &Rules| match self {
-            Self::Gaps | Self::BothLanes => rules.requires_cover(),
+            Self::Gaps | Self::CornerGap | Self::BothLanes => rules.requires_cover(),
             Self::Zigzag => rules.forbids_zigzags(),
             Self::NeedsZigzag => rules.call_for_detours(),
             Self::ManySolutions => !rules.admit_only_tight_solutions(),
@@ -252,6 +261,18 @@ impl Trap {
         let is_solvable = search.solutions(rules) > 0;
         match self {
             Self::Gaps => but_for_cover(Unused::Other),
+            Self::CornerGap => {
+                let corners = [
+                    Cell::new(0, 0),
+                    Cell::new(board.height() - 1, board.width() - 1),
+                ];
+                let is_covered_without = |corner| {
+                    let mut builder = BoardBuilder::from(board);
+                    builder.holes.push(corner);
+                    searched(builder).is_some_and(|search| search.solutions(rules) > 0)
+                };
+                usize::from(corners.into_iter().all(is_covered_without))
+            }
             Self::Loop => but_for_cover(Unused::Loops),
             Self::BothLanes => but_for_cover(Unused::Lanes),
             Self::Zigzag => {
@@ -292,13 +313,14 @@ impl Trap {
 }
 
 fn without_bridges(board: &Board) -> Option<PlainSearch> {
-    let flat = BoardBuilder {
+    searched(BoardBuilder {
         bridges: Vec::new(),
         ..board.into()
-    }
-    .build()
-    .ok()?;
-    PlainSearch::run(&Graph::new(&flat), MOST_STEPS, false)
+    })
+}
+
+fn searched(builder: BoardBuilder) -> Option<PlainSearch> {
+    PlainSearch::run(&Graph::new(&builder.build().ok()?), MOST_STEPS, false)
 }
 
 /// For each colour, unless it has too many to count.

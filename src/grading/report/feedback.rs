@@ -252,11 +252,11 @@ fn advice_on(finding: &Finding) -> &'static str {
                 "Counting each cell's neighbours lets a ring through. Follow each path from its endpoint, and check that it reaches every cell of its colour."
             }
             _ => {
-                "Every mark must belong to a path. Check that each step is undone when the search backs up."
+                "Every mark must belong to a path. Check that each step is undone when the search backs up, and that none wraps round the edge."
             }
         },
         Finding::Missing { .. } => {
-            "The search loses answers. Find the step of the one drawn that it never takes, or that it prunes."
+            "The program loses answers. Follow the one drawn: look for a step that is never taken or is pruned, a colour that is skipped, or a search that stops early."
         }
         Finding::Duplicate { .. } => {
             "Each answer is listed once. A path walked from its other end is the same path."
@@ -271,6 +271,8 @@ fn advice_on(finding: &Finding) -> &'static str {
         Finding::NoAnswerFile { .. } => {
             "Write the answer to that file, in the folder in which the program runs."
         }
-        _ => "Print the answer in the assignment's format, with the board's own size and labels.",
+        _ => {
+            "Check that every row is read. Print the answer in the assignment's format, with the board's own size and labels."
+        }
     }
 }

@@ -85,7 +85,7 @@ impl Confinement {
         // A child could otherwise read this process's memory through the thread that starts it.
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         let secrets = itertools::chain!(
-            hidden.to_vec(),
+            hidden.iter().cloned(),
             toolchain::private(),
             [std::env::temp_dir()]
         );
