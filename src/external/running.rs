@@ -159,10 +159,13 @@ impl Finished {
         let how = self
             .exit
             .map_or_else(str::to_owned, |exit| exit.status.to_string());
-        let last = self
-            .complaints
-            .lines()
-            .rfind(|line| !line.trim().is_empty() && !line.starts_with("note: "))
+        let mut lines = self.complaints.lines();
+        // A compiler ends with quoted source, and a traceback with its cause.
+        let error = lines
+            .clone()
+            .find(|line| line.contains(": error") || line.starts_with("error"));
+        let last = error
+            .or_else(|| lines.rfind(|line| !line.trim().is_empty() && !line.starts_with("note: ")))
             .unwrap_or_default();
         let complaint: String = last.chars().filter(|c| !c.is_control()).take(200).collect();
         if complaint.is_empty() {

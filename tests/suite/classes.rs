@@ -56,7 +56,7 @@ fn students() -> Vec<Files> {
                 (reads, "sys.stdin.read()"),
                 (
                     prints,
-                    "print('Attempts: 12'); print(answer); print('Time: 0.1 s')",
+                    "print(text.replace('_', 'A', 1), answer, 'XY\\nXY', 'Attempts: 12', sep='\\n\\n')",
                 ),
             ]),
         )],
@@ -87,7 +87,7 @@ fn students() -> Vec<Files> {
             file("__MACOSX/a/b/._main.py", "\0"),
             file("report.pdf", "%PDF"),
         ],
-        vec![file("flow.c", c(&[]))],
+        vec![file("flow.c", c(&[("return 0;\n}", "return 13;\n}")]))],
         vec![
             file(
                 "Makefile",
@@ -311,6 +311,11 @@ fn one_that_is_not_worked_out_has_no_mark_until_the_roster_is_mended() {
         folder.read("marks.csv").starts_with('\u{feff}') && !folder.path("pages/two.html").exists()
     );
     let roster = folder.read("class.roster.toml");
+    folder.write(
+        "class.roster.toml",
+        &roster.replace("# run = \"bash run.sh", "run = \"bash rnu.sh"),
+    );
+    grade("--only two").ends(2).says("there is no rnu.sh");
     folder.write(
         "class.roster.toml",
         &roster.replace(

@@ -154,6 +154,7 @@ fn a_stopped_run_keeps_the_marks_that_it_has() {
         ("-f junit", "TERM"),
         ("-o marks.xml", "INT"),
         ("-o marks.xml", "KILL"),
+        ("-o old.xml", "TERM"),
     ] {
         let folder = class(&[("b", "$right"), ("c", "echo No Solutions")]);
         let hang = |name: &str| {
@@ -163,6 +164,7 @@ fn a_stopped_run_keeps_the_marks_that_it_has() {
             )
         };
         ["a", "d"].into_iter().for_each(hang);
+        folder.write("old.xml", "earlier marks");
         let child = folder
             .command(
                 FLOWSAT,
@@ -186,11 +188,12 @@ fn a_stopped_run_keeps_the_marks_that_it_has() {
                 .unwrap();
         }
         let printed = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-        let marks = if printed.is_empty() {
-            folder.read("marks.xml")
-        } else {
-            printed
+        let marks = match options {
+            "-o marks.xml" => folder.read("marks.xml"),
+            "-o old.xml" => folder.read("old.partial.xml"),
+            _ => printed,
         };
+        assert_eq!(folder.read("old.xml"), "earlier marks");
         assert_eq!(
             marks
                 .split("<testsuite name=\"")
@@ -384,6 +387,17 @@ fn a_failure_of_the_graders_is_no_mark() {
         Some(2)
     );
     assert_eq!(folder.read("marks.csv"), "earlier");
+    folder.run(&format!("{GRADE} -o marks.csv")).ends(0);
+    folder
+        .run("grade suite --submission class/a --against 'sh -c false' -o marks.csv")
+        .ends(0);
+    let marks = folder.read("marks.csv");
+    assert!(
+        marks.contains("\na,0,")
+            && marks.contains("\nb,3,")
+            && !folder.path("marks.partial.csv").exists(),
+        "{marks}"
+    );
 }
 
 #[test]

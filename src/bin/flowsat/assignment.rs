@@ -35,6 +35,9 @@ pub(crate) struct HabitOptions {
     /// They may print other text before and after it
     #[arg(long, alias = "other_text")]
     other_text: bool,
+    /// Their exit status means nothing
+    #[arg(long, alias = "any_status")]
+    any_status: bool,
     /// These lines are typed at their prompts; {} is the board's file
     #[arg(long, value_name = "TEXT")]
     typed: Option<String>,
@@ -73,6 +76,7 @@ impl HabitOptions {
         (habits.empty, habits.no_flags, habits.answer_format) =
             (shared.empty, self.no_flags, self.answer_format);
         (habits.other_text, habits.typed) = (self.other_text, self.typed.clone());
+        habits.any_status = self.any_status;
         habits
     }
 }
@@ -107,6 +111,7 @@ impl AssignmentOptions {
             .flatten()
             .chain(habits.no_flags.then(|| "--no-flags".to_owned()))
             .chain(habits.other_text.then(|| "--other-text".to_owned()))
+            .chain(habits.any_status.then(|| "--any-status".to_owned()))
             .collect()
     }
 }

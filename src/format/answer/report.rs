@@ -27,6 +27,15 @@ impl Report {
         }
     }
 
+    /// Among other text, the steps of a search come before its answer, and other boards may come after.
+    pub(super) fn keep_the_last_answer(&mut self, board: &Board) {
+        let is_an_answer = |claim: &Claim| claim.is_of(board) && !claim.is_blank(board);
+        if let Some(last) = self.claims.iter().rposition(is_an_answer) {
+            self.claims = vec![self.claims.swap_remove(last)];
+            self.places = vec![self.places[last]];
+        }
+    }
+
     /// Many programs show the puzzle before its answers. But an answer may leave no mark in a
     /// grid, so as many bare boards stay as the closing line needs for its count.
     pub(super) fn drop_echoes(&mut self, board: &Board) {

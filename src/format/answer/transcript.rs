@@ -116,6 +116,7 @@ impl Transcript {
     }
 
     /// Whether [`strict`](Self::strict) lets other text stand before and after the answers.
+    /// If one solution is asked for, the last drawing of the board is then the answer.
     #[must_use]
     pub fn allowing_other_text(self, allows_other_text: bool) -> Self {
         Self {
@@ -173,6 +174,9 @@ impl Transcript {
             };
             report.goes_on = !more.claims.is_empty()
                 || !(more.is_worded_loosely || more.closing.as_ref().is_none_or(repeats));
+        }
+        if self.allows_other_text && question == Question::OneSolution {
+            report.keep_the_last_answer(board);
         }
         report.drop_echoes(board);
         report.places.retain(|_| own.is_none());

@@ -139,9 +139,12 @@ impl Candidate<'_> {
         let says_none = closing.is_some_and(Closing::says_none);
         let is_open = closing.is_some_and(|closing| closing.ending != Ending::Complete);
         let gave_up = || Outcome::CutOff(Undecided::GaveUp("the program gave up".to_owned()));
+        let has_answered = says_none || report.claims.iter().any(|claim| !claim.is_blank(board));
+        let is_excused =
+            |code| code == 0 || (code == 1 && says_none) || (profile.any_status && has_answered);
         let outcome = match (finished.code(), missing_file) {
             (Some(3), _) if is_open => gave_up(),
-            (code, _) if code != Some(0) && !(code == Some(1) && says_none) => {
+            (code, _) if !code.is_some_and(is_excused) => {
                 return unread(
                     Outcome::crash(finished.ending()),
                     finished.complaints.clone(),
@@ -168,9 +171,7 @@ impl Candidate<'_> {
     fn read(&self, exam: Exam, answer: &[u8]) -> Result<(Report, String), Undecided> {
         let (profile, budget) = (self.profile, exam.referee.budget());
         let mut output = match Transcript::read(answer, &budget) {
-            Ok(output) if profile.strict => output
-                .strict(profile.answer_format)
-                .allowing_other_text(profile.other_text),
+            Ok(output) if profile.strict => output.strict(profile.answer_format),
             Ok(output) => output,
             Err(error) => {
                 error.limit().cloned().map_or(Ok(()), Err)?;
@@ -181,6 +182,7 @@ impl Candidate<'_> {
                 return Ok((report, String::from_utf8_lossy(answer).into_owned()));
             }
         };
+        output = output.allowing_other_text(profile.other_text);
         Ok((
             output.report(exam.input.board(), exam.question, &budget)?,
             output.text,

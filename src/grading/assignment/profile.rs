@@ -73,6 +73,8 @@ pub struct Profile {
     pub answer_format: Option<Format>,
     /// Whether it allows other text before and after the answers.
     pub other_text: bool,
+    /// Whether they may exit with any status after an answer, as `void main` does.
+    pub any_status: bool,
 }
 
 /// Why no program could follow a profile.
@@ -134,6 +136,7 @@ impl Profile {
             strict: false,
             answer_format: None,
             other_text: false,
+            any_status: false,
         }
     }
 

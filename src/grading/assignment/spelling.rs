@@ -54,7 +54,7 @@ impl Spelling {
 }
 
 impl Habits {
-    /// Takes the symbols and line ends from `file`, which holds `board`.
+    /// Takes the symbols and line ends from `file`, which holds `board`. Its labels come before those of earlier files.
     ///
     /// # Errors
     /// Unless it is a bare grid.
@@ -78,10 +78,17 @@ impl Habits {
             .filter(|kind| own.iter().all(|label| kind.contains(label)));
         let (rows, usual) = (text.trim_end(), Spelling::default());
         let line_end = ["\r\n", "\r"].into_iter().find(|end| text.contains(end));
+        let earlier = self.spelling.clone().unwrap_or_default();
         self.empty = Some(symbol_of(Tile::Empty).ok_or(ProfileError::Sample)?);
         self.spelling = Some(Spelling {
-            labels: own.iter().copied().chain(kin.flatten()).unique().collect(),
-            bridge: symbol_of(Tile::Bridge).unwrap_or(usual.bridge),
+            labels: own
+                .iter()
+                .copied()
+                .chain(earlier.labels.chars())
+                .chain(kin.flatten())
+                .unique()
+                .collect(),
+            bridge: symbol_of(Tile::Bridge).unwrap_or(earlier.bridge),
             line_end: line_end.map_or(usual.line_end, str::to_owned),
             ending: text[rows.len()..].to_owned(),
         });

@@ -66,6 +66,8 @@ pub struct Habits {
     pub answer_format: Option<Format>,
     #[serde(skip_serializing_if = "Not::not")]
     pub other_text: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub any_status: bool,
     pub typed: Option<String>,
     pub spelling: Option<Spelling>,
 }
@@ -80,6 +82,7 @@ impl Habits {
         profile.typed = self.typed.clone().or(profile.typed.take());
         profile.no_flags |= self.no_flags;
         profile.other_text |= self.other_text;
+        profile.any_status |= self.any_status;
         if let Some(spelling) = &self.spelling {
             profile.spelling = spelling.clone();
         }

@@ -230,8 +230,15 @@ impl Sitting<'_> {
                 ..recipe.clone()
             };
             if matches!(attempt.outcome, Outcome::Fails(_)) {
+                pending.extend((!profile.any_status).then(|| {
+                    with(Habits {
+                        any_status: true,
+                        ..recipe.habits.clone()
+                    })
+                }));
                 // It may wait for Enter before it ends.
                 let takes_enter = profile.typed.is_none()
+                    && !recipe.habits.any_status
                     && (profile.input_name.is_some() || recipe.run.mentions("{}"));
                 pending.extend(takes_enter.then(|| {
                     with(Habits {

@@ -18,6 +18,13 @@ pub struct Doubt {
 }
 
 impl Doubt {
+    /// The mistake in a command that is for these marks alone.
+    pub(super) fn about(marks: &[Mark]) -> Option<String> {
+        let mut doubt = Self::default();
+        doubt.hear(marks);
+        doubt.mistake()
+    }
+
     /// Takes in one submission's marks.
     pub fn hear(&mut self, marks: &[Mark]) {
         let has_run = |mark: &Mark| !matches!(mark.verdict, Verdict::NotBuilt | Verdict::Crashed);

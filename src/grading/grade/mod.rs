@@ -216,11 +216,11 @@ impl Grader {
         if let Some(folder) = folder {
             return sitting.mark_with(&Submission::at(folder), program);
         }
-        let (marks, mut doubt) = (sitting.mark_here(program)?, Doubt::default());
-        doubt.hear(&marks);
-        doubt.mistake().map_or(Ok(marks), |why| {
-            Err(GradeError::Setup(format!("cannot mark {program}: {why}")))
-        })
+        let marks = sitting.mark_here(program)?;
+        match Doubt::about(&marks) {
+            Some(why) => Err(GradeError::Setup(format!("cannot mark {program}: {why}"))),
+            None => Ok(marks),
+        }
     }
 
     /// As [`mark`](Self::mark), in the shallowest of the submission's folders that has the files which the commands name.
@@ -258,7 +258,11 @@ impl Grader {
             sitting.follow(&files, recipe)
         };
         if let Some(recipe) = known {
-            return follow(&recipe);
+            let marks = follow(&recipe)?;
+            return match Doubt::about(&marks) {
+                Some(why) => Err(GradeError::Unclear(format!("as the roster runs it, {why}"))),
+                None => Ok(marks),
+            };
         }
         let found = sitting.work_out(&files)?;
         if let Some(roster) = roster {

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,9 +24,10 @@ const OPENING: &str = "# How `flowsat grade` builds and runs each submission. Ed
 #   input_name    a file from which the program reads the board
 #   answer_file   a file to which it writes the answer
 #   typed         the lines typed at its prompts; {} is the board's file
+#   any_status    true if its exit status means nothing
 #
 # An entry with no `run` is worked out again, and so is a submission whose files have changed,
-# unless you take out the entry's `files`.
+# unless you take out the entry's `files`. To give a zero, write: run = \"false\"
 
 version = 1
 ";
@@ -92,6 +94,7 @@ struct Entry {
     input_name: Option<PathBuf>,
     answer_file: Option<PathBuf>,
     typed: Option<String>,
+    any_status: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -107,6 +110,7 @@ struct Contents {
 pub struct Roster {
     path: PathBuf,
     entries: Vec<Entry>,
+    suspects: Mutex<Vec<String>>,
 }
 
 impl Roster {
@@ -137,7 +141,16 @@ impl Roster {
         Ok(Self {
             path: path.to_owned(),
             entries: contents.submission,
+            suspects: Mutex::default(),
         })
+    }
+
+    /// Those worked out since it was opened that read the trial board and got it wrong. They are marked, but perhaps run amiss.
+    pub fn suspects(&self) -> Vec<String> {
+        self.suspects
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     fn about<'a>(&'a self, name: &'a str, fingerprint: &'a str) -> impl Iterator<Item = &'a Entry> {
@@ -171,6 +184,7 @@ impl Roster {
         recipe.habits.input_name = entry.input_name.clone();
         recipe.habits.answer_file = entry.answer_file.clone();
         recipe.habits.typed = entry.typed.clone();
+        recipe.habits.any_status = entry.any_status == Some(true);
         Ok(Some(recipe))
     }
 
@@ -184,6 +198,11 @@ impl Roster {
         let works = found.workplace.is_some();
         if !works && self.about(name, fingerprint).next().is_some() {
             return Ok(());
+        } else if works && !found.remark.is_empty() {
+            self.suspects
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(name.to_owned());
         }
         let bare = || Entry {
             name: name.to_owned(),
@@ -197,6 +216,7 @@ impl Roster {
             input_name: recipe.habits.input_name.clone(),
             answer_file: recipe.habits.answer_file.clone(),
             typed: recipe.habits.typed.clone(),
+            any_status: recipe.habits.any_status.then_some(true),
             ..bare()
         });
         let text =

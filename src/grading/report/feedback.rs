@@ -266,7 +266,7 @@ fn advice_on(finding: &Finding) -> &'static str {
             "The output ends with the one closing line of the mode that was asked for."
         }
         Finding::Format { .. } => {
-            "The answers are right. Match the expected output byte for byte, and send anything else to standard error."
+            "The answers are right. Match the expected output byte for byte, with no colour codes. Debugging lines can go to standard error."
         }
         Finding::NoAnswerFile { .. } => {
             "Write the answer to that file, in the folder in which the program runs."

@@ -15,7 +15,7 @@ use crate::args::Shared;
 use crate::assignment::{AssignmentOptions, checked, note_misfit};
 use crate::choice::Choice;
 use crate::input::{self, Puzzles};
-use crate::output::{Destination, make_folder, print};
+use crate::output::{Destination, make_folder, note, print};
 use crate::status::{Done, Failure, Status};
 
 #[derive(Args)]
@@ -33,9 +33,9 @@ pub(crate) struct Suite {
     /// The side of the largest board [default: 7; 8 where zigzags are forbidden; 14 for flow-csp]
     #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u32).range(5..=20))]
     largest: Option<u32>,
-    /// A board of your course, whose symbols and line ends the boards are to have
+    /// A board of your course, whose symbols and line ends the boards are to have. May be repeated, for more labels
     #[arg(long, value_name = "FILE")]
-    like: Option<PathBuf>,
+    like: Vec<PathBuf>,
     /// Traps to leave out
     #[arg(long, alias = "skip_traps", value_name = "A,B", value_delimiter = ',', value_parser = Trap::parser())]
     skip_traps: Vec<Trap>,
@@ -59,17 +59,19 @@ impl Suite {
     pub fn run(&self, shared: &Shared) -> Done {
         shared.refuse_a_shard("suite")?;
         let mut assignment = self.assignment.stated(shared);
-        if let Some(sample) = &self.like {
+        let mut labels = BTreeSet::new();
+        for sample in &self.like {
             let board = Puzzles::read(std::slice::from_ref(sample), shared)
                 .board(0, &shared.referee().budget())?;
             let imitated = assignment
                 .programs
                 .imitate(&board, &input::bytes(sample, shared)?);
             imitated.map_err(|error| Failure::usage(error).about(sample.display()))?;
+            labels.extend(board.colors().map(|color| board.label(color).to_owned()));
         }
         let is_there = self.output.join(SuiteFile::NAME).exists();
         if self.gradescope.is_none() || !is_there || !self.files.is_empty() {
-            self.write(assignment, shared)?;
+            self.write(assignment, &labels, shared)?;
         }
         self.gradescope
             .iter()
@@ -110,7 +112,13 @@ impl Suite {
         ))
     }
 
-    fn write(&self, assignment: Assignment, shared: &Shared) -> Result<(), Failure> {
+    /// `labels` are those of the samples.
+    fn write(
+        &self,
+        assignment: Assignment,
+        labels: &BTreeSet<String>,
+        shared: &Shared,
+    ) -> Result<(), Failure> {
         let (path, solver, own) = (
             self.output.join(SuiteFile::NAME),
             shared.referee(),
@@ -162,6 +170,17 @@ impl Suite {
         for (path, bytes) in &files {
             make_folder(path.parent().unwrap_or(path))?;
             Destination::write_whole(Some(path), bytes)?;
+        }
+        let boards = grader.tests().map(|test| test.input.board());
+        let used = boards.flat_map(|board| board.colors().map(|color| board.label(color)));
+        let new = BTreeSet::from_iter(
+            used.filter(|&label| !labels.is_empty() && !labels.contains(label)),
+        );
+        if !new.is_empty() {
+            note(&format!(
+                "flowsat: some boards have labels that no sample has: {}. If programs need not expect them, give more samples, and skip the trap odd-labels",
+                new.iter().join(" ")
+            ));
         }
         print(&self.summary(&grader, if is_adding { "Added" } else { "Wrote" }))
     }
@@ -237,7 +256,7 @@ impl Suite {
 /// The file at `path`, and its text.
 pub(super) fn read_suite(path: &Path, shared: &Shared) -> Result<(SuiteFile, String), Failure> {
     let text = String::from_utf8(input::bytes(path, shared)?)
-        .map_err(|_| Failure::usage("it is not UTF-8").about(path.display()))?;
+        .map_err(|_| Failure::usage("it is no suite, or is not UTF-8").about(path.display()))?;
     let file = text
         .parse()
         .map_err(|error| Failure::usage(error).about(path.display()))?;

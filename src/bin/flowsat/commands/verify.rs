@@ -72,13 +72,10 @@ impl Verify {
             &shared.shared_step(shared.timeout),
         );
         let output = output.map_err(|error| Failure::from(error).about(name_of(&self.answer)))?;
-        let mut output = if self.strict {
-            output
-                .strict(profile.answer_format)
-                .allowing_other_text(profile.other_text)
-        } else {
-            output
-        };
+        let mut output = output.allowing_other_text(profile.other_text);
+        if self.strict {
+            output = output.strict(profile.answer_format);
+        }
         let mut worst = Status::Yes;
         for index in share.clone() {
             let budget = solver.budget();

@@ -90,7 +90,12 @@ impl Ledger {
             None if self.failure.is_none() => self.release(),
             None => {}
         }
-        let closed: Vec<_> = self.outlets.drain(..).map(Outlet::close).collect();
+        let is_whole = self.failure.is_none() && self.finished == self.submissions;
+        let closed: Vec<_> = self
+            .outlets
+            .drain(..)
+            .map(|outlet| outlet.close(is_whole))
+            .collect();
         self.failure
             .take()
             .into_iter()

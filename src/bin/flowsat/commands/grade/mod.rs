@@ -136,6 +136,11 @@ impl Grade {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .close()?;
+        for name in roster.iter().flat_map(Roster::suspects) {
+            note(&format!(
+                "flowsat: {name:?} is marked, but fails even a trivial board; check its entry in the roster"
+            ));
+        }
         for (&turn, why) in &unmarked {
             note(
                 &format!("flowsat: {} is not marked: {why}", names[chosen[turn]])
@@ -148,7 +153,7 @@ impl Grade {
                 .any(|why| matches!(why, GradeError::Unclear(_)))
         }) {
             note(&format!(
-                "flowsat: say in {} how to run those, and mark each with --only NAME",
+                "flowsat: say in {} how to run those, and mark each with --only NAME. If one is denied something, see --readable and --unconfined",
                 path.display()
             ));
         }
@@ -207,7 +212,12 @@ impl Grade {
                         .map(|index| format!("{:?}", names[index]))
                         .join(", ");
                     Failure::usage(match &*like {
-                        "" => format!("no submission is named {wanted:?}"),
+                        "" => {
+                            let nearness =
+                                |name: &&String| (strsim::jaro_winkler(name, wanted) * 1e3) as u32;
+                            let nearest = names.iter().max_by_key(nearness).unwrap_or(wanted);
+                            format!("no submission is named {wanted:?}; the nearest is {nearest:?}")
+                        }
                         _ => format!("{wanted:?} could be any of {like}"),
                     })
                 })
@@ -287,7 +297,9 @@ impl Grade {
                     chosen.iter().map(|&index| paths[index].clone()).collect(),
                 )
             } else {
-                Outlet::for_all(report(format), Some(output), !self.only.is_empty())
+                let has_rows = matches!(format, ReportFormat::Csv | ReportFormat::Json);
+                let keeps_others = !self.only.is_empty() || (self.submission.is_some() && has_rows);
+                Outlet::for_all(report(format), Some(output), keeps_others)
             }
         };
         self.output.iter().map(outlet).collect()

@@ -1,6 +1,7 @@
 //! One place to which marks go.
 //!
-//! A stream gets each submission in its turn. A file is replaced by a whole document as marks come in.
+//! A stream gets each submission in its turn. A file is replaced by a whole document as marks come in,
+//! but one that holds an earlier run's is replaced only at the end.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -9,7 +10,7 @@ use std::path::{Path, PathBuf};
 use flowsat::grading::{GradeError, Mark, Part, Report};
 use itertools::Itertools;
 
-use crate::output::{Destination, is_pattern, make_folder, numbered};
+use crate::output::{Destination, is_pattern, make_folder, note, numbered};
 use crate::status::Failure;
 
 enum Place {
@@ -19,6 +20,8 @@ enum Place {
         path: PathBuf,
         /// What it held, if some submissions are marked again.
         earlier: Vec<Part>,
+        /// Where marks go until all are in.
+        partial: Option<PathBuf>,
         is_stale: bool,
     },
     /// A file for each submission.
@@ -79,15 +82,18 @@ impl Outlet {
                     let text = std::fs::read_to_string(path).map_err(Failure::usage)?;
                     report.parts_of(&text).map_err(Failure::usage)
                 };
-                let earlier = (keeps_others && staged.replaces_a_file())
-                    .then(read)
-                    .transpose();
+                let is_taken = staged.replaces_a_file() && path.metadata()?.len() > 0;
+                let earlier = (keeps_others && is_taken).then(read).transpose();
+                let extension = path.extension().unwrap_or_default().display();
+                let partial =
+                    path.with_extension(format!("partial.{extension}").trim_end_matches('.'));
                 let about = format!("cannot keep the other marks in {}", path.display());
                 Place::File {
                     path: path.to_owned(),
                     earlier: earlier
                         .map_err(|failure| failure.about(about))?
                         .unwrap_or_default(),
+                    partial: (is_taken && !keeps_others).then_some(partial),
                     is_stale: report.names().is_empty(),
                 }
             }
@@ -147,6 +153,7 @@ impl Outlet {
         if let Place::File {
             path,
             earlier,
+            partial,
             is_stale,
         } = &mut self.place
             && std::mem::take(is_stale)
@@ -154,14 +161,35 @@ impl Outlet {
             let document = self
                 .report
                 .document(earlier.iter().chain(self.parts.values()));
-            Destination::write_whole(Some(path), document.as_bytes())?;
+            Destination::write_whole(Some(partial.as_ref().unwrap_or(path)), document.as_bytes())?;
         }
         Ok(())
     }
 
     /// A stream also gets the submissions that were finished out of turn.
-    pub fn close(mut self) -> Result<(), Failure> {
+    pub fn close(mut self, is_whole: bool) -> Result<(), Failure> {
+        let mut draft = None;
+        if let Place::File {
+            path,
+            partial,
+            is_stale,
+            ..
+        } = &mut self.place
+            && !self.parts.is_empty()
+        {
+            draft = partial.take_if(|_| is_whole);
+            *is_stale |= draft.is_some();
+            partial.iter().for_each(|partial| {
+                note(&format!(
+                    "flowsat: {} is as it was; this run's marks are in {}",
+                    path.display(),
+                    partial.display()
+                ))
+            });
+        }
         self.save()?;
+        // A quick run has written none.
+        let _ = draft.map(std::fs::remove_file);
         let Place::Stream(mut stream, written) = self.place else {
             return Ok(());
         };
