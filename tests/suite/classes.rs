@@ -37,7 +37,7 @@ fn edited(source: &str, changes: &[(&str, &str)]) -> String {
 
 /// All are right, but for the last.
 fn students() -> Vec<Files> {
-    let (reads, prints) = ("open(sys.argv[1]).read()", "print(answer, end=\"\")");
+    let (reads, prints) = ("Path(sys.argv[1]).read_text()", "print(answer, end=\"\")");
     let python = |changes: &[_]| edited("class/solver.py", changes);
     let c = |changes: &[_]| edited("class/solver.c", changes);
     let java = |changes: &[_]| edited("class/Solver.java", changes);

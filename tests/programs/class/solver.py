@@ -1,14 +1,21 @@
 """A Flow Free solver. Tests give it habits by replacing its lines."""
 
 import sys
+from pathlib import Path
 
-text = open(sys.argv[1]).read()
-grid = {(y, x): tile for y, row in enumerate(text.split()) for x, tile in enumerate(row)}
+text = Path(sys.argv[1]).read_text()
+grid = {
+    (y, x): tile for y, row in enumerate(text.split()) for x, tile in enumerate(row)
+}
 colors = sorted(set(grid.values()) - {"_"})
 
 
 def around(y, x):
-    return [cell for cell in [(y, x + 1), (y + 1, x), (y, x - 1), (y - 1, x)] if cell in grid]
+    return [
+        cell
+        for cell in [(y, x + 1), (y + 1, x), (y, x - 1), (y - 1, x)]
+        if cell in grid
+    ]
 
 
 def start(index):
