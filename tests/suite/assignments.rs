@@ -17,7 +17,7 @@ const BRIDGES_BUGS: [(&str, &str); 27] = [
     ("covers-in-lists", "not covered"),
     ("covers-in-one", "not covered"),
     ("last-cell", "not covered"),
-    ("before-z", "does not join its endpoints"),
+    ("before-z", "is wrong"),
     ("one-lane", "a lane of a bridge"),
     ("square", "missing"),
     ("long-paths", "missing"),
