@@ -10,6 +10,7 @@ use crate::engine::control::{Goal, Query, Settings};
 use crate::engine::{build_matrix, tile_matrix};
 use crate::graph::{Graph, Problem};
 use crate::reduce::MatrixKind;
+use crate::reduce::cover::TileForm;
 use crate::reduce::cover::{Item, Matrix};
 use crate::solve::{Run, SolveError};
 
@@ -41,7 +42,10 @@ impl Limits {
             ("items", matrix.item_count(), self.items),
             (
                 "options in a cover",
-                matrix.families[0].items.len(),
+                matrix
+                    .families
+                    .first()
+                    .map_or(0, |family| family.items.len()),
                 self.options_in_a_cover,
             ),
             (
@@ -69,14 +73,17 @@ impl Run<'_> {
     ) -> Result<Matrix, SolveError> {
         let query = self.query(Problem::new(graph, self.rules), Goal::All);
         Ok(match *reduction {
-            Reduction::Dlx1(matrix) => build_matrix(&Query {
-                settings: &Settings {
-                    matrix,
-                    ..Settings::default()
+            Reduction::Dlx1(matrix) => build_matrix(
+                &Query {
+                    settings: &Settings {
+                        matrix,
+                        ..Settings::default()
+                    },
+                    ..query
                 },
-                ..query
-            })?,
-            _ => tile_matrix(&query, true)?,
+                TileForm::Plain,
+            )?,
+            _ => tile_matrix(&query, TileForm::Shaded)?,
         })
     }
 
@@ -96,11 +103,7 @@ impl Run<'_> {
             }
         };
         writeln!(out, "| {promise}")?;
-        for family in matrix
-            .families
-            .iter()
-            .filter(|family| !family.items.is_empty())
-        {
+        for family in &matrix.families {
             writeln!(
                 out,
                 "| items {0}0 to {0}{1}: {2}",

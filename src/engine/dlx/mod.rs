@@ -14,7 +14,7 @@ use crate::engine::control::{Goal, Halt, Query, Sink, Stats};
 use crate::graph::Problem;
 use crate::puzzle::Rules;
 use crate::reduce::MatrixKind;
-use crate::reduce::cover::{Matrix, PathMatrix, TileMatrix};
+use crate::reduce::cover::{Matrix, PathMatrix, TileForm, TileMatrix};
 
 pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
     let rules = query.problem.rules;
@@ -35,7 +35,7 @@ pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Resul
 }
 
 fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    let matrix = build_matrix(&query.about(problem, query.goal))?;
+    let matrix = build_matrix(&query.about(problem, query.goal), TileForm::Shaped)?;
     stats.set_method(if matrix.kind == MatrixKind::Paths {
         "paths as options"
     } else {
@@ -57,14 +57,14 @@ fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) ->
 }
 
 /// The matrix that the settings name, or else paths if they are few, and tiles if not.
-pub(crate) fn build_matrix(query: &Query) -> Result<Matrix, Halt> {
+pub(crate) fn build_matrix(query: &Query, form: TileForm) -> Result<Matrix, Halt> {
     match query.settings.matrix {
         Some(MatrixKind::Paths) => of_paths(query, usize::MAX),
-        Some(MatrixKind::Tiles) => tile_matrix(query, false),
-        None if query.problem.graph.place_bound() > 64 => tile_matrix(query, false),
+        Some(MatrixKind::Tiles) => tile_matrix(query, form),
+        None if query.problem.graph.place_bound() > 64 => tile_matrix(query, form),
         None => of_paths(query, FEW_ENTRIES).or_else(|halt| {
             if let Halt::Enough = halt {
-                tile_matrix(query, false)
+                tile_matrix(query, form)
             } else {
                 Err(halt)
             }
@@ -101,12 +101,11 @@ fn of_paths(query: &Query, most: usize) -> Result<Matrix, Halt> {
     Ok(builder.matrix)
 }
 
-/// With `has_shades`, it has DLX2's coloured items, and is only for export.
-pub(crate) fn tile_matrix(query: &Query, has_shades: bool) -> Result<Matrix, Halt> {
+pub(crate) fn tile_matrix(query: &Query, form: TileForm) -> Result<Matrix, Halt> {
     query
         .budget
         .reserve(query.problem.graph.edge_bound() * size_of::<usize>())?;
-    let mut builder = TileMatrix::new(query.problem, has_shades);
+    let mut builder = TileMatrix::new(query.problem, form);
     for (rank, place) in query.problem.graph.places().enumerate() {
         require_room(query, &builder.matrix)?;
         query.budget.check()?;

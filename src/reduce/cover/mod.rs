@@ -13,7 +13,7 @@ use crate::graph::{Edge, EdgeSet, Graph};
 
 pub(crate) use paths::PathMatrix;
 pub(crate) use reply::{CoverError, CoverReply, OptionIndex};
-pub(crate) use tiles::TileMatrix;
+pub(crate) use tiles::{TileForm, TileMatrix};
 
 /// What an option of the exact-cover matrix stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +83,7 @@ impl Matrix {
             meaning,
             items: self.item_count()..self.item_count() + count,
         };
-        self.families.push(family.clone());
+        self.families.extend((count > 0).then(|| family.clone()));
         family
     }
 

@@ -14,14 +14,30 @@ use crate::reduce::{bits_for, edge_ranks};
 /// The digits of a value that is written in shades.
 const SHADES: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
+/// On hexagons: unused, or any two of six edges.
+const MOST_SHAPES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TileForm {
+    Plain,
+    /// With DLX2's coloured items.
+    Shaded,
+    /// A place also chooses its shape, which is its tile without the colour. The search then sees
+    /// a forced shape as one option, and not as one for each colour.
+    Shaped,
+}
+
 pub(crate) struct TileMatrix<'a> {
     problem: Problem<'a>,
     graph: &'a Graph,
     pub matrix: Matrix,
     edge_ranks: Vec<u32>,
-    has_shades: bool,
+    form: TileForm,
     /// The items for each edge.
     value_digits: usize,
+    shapes: Family,
+    joints: Family,
+    other_shapes: Family,
     places: Family,
     values: Family,
     crossings: Family,
@@ -49,8 +65,8 @@ impl Tile<'_> {
 
 impl<'a> TileMatrix<'a> {
     /// The items, and no option yet.
-    pub fn new(problem: Problem<'a>, has_shades: bool) -> Self {
-        let graph = problem.graph;
+    pub fn new(problem: Problem<'a>, form: TileForm) -> Self {
+        let (graph, has_shades) = (problem.graph, form == TileForm::Shaded);
         let (edge_ranks, edges) = edge_ranks(graph);
         let colors = graph.colors().len();
         let value_digits = 1 + if has_shades {
@@ -67,7 +83,13 @@ impl<'a> TileMatrix<'a> {
         };
         let turns = graph.place_bound() * usize::from(graph.tiling().side_count());
         let mut matrix = Matrix::new(MatrixKind::Tiles);
-        let places = matrix.add_family('p', "a place has its tile", graph.places().count());
+        let (place_count, if_shaped) = (
+            graph.places().count(),
+            usize::from(form == TileForm::Shaped),
+        );
+        let shapes = matrix.add_family('s', "a place has its shape", if_shaped * place_count);
+        let joints = matrix.add_family('j', "the shapes at an edge agree", if_shaped * edges);
+        let places = matrix.add_family('p', "a place has its tile", place_count);
         let digits = edges * value_digits;
         let values = if has_shades {
             matrix.close_primary();
@@ -78,6 +100,11 @@ impl<'a> TileMatrix<'a> {
             matrix.close_primary();
             bits
         };
+        let other_shapes = matrix.add_family(
+            'o',
+            "a tile has a shape that its place has not",
+            if_shaped * place_count * MOST_SHAPES,
+        );
         let crossings = matrix.add_family(
             'b',
             "a colour is on a bridge",
@@ -98,8 +125,11 @@ impl<'a> TileMatrix<'a> {
             graph,
             matrix,
             edge_ranks,
-            has_shades,
+            form,
             value_digits,
+            shapes,
+            joints,
+            other_shapes,
             places,
             values,
             crossings,
@@ -112,37 +142,60 @@ impl<'a> TileMatrix<'a> {
     pub fn add_place(&mut self, rank: usize, place: Place) {
         let graph = self.graph;
         // Unused comes first, so that covers without loops do.
-        if !self.problem.must_use(place) {
-            self.add_tile(rank, place, None, &[]);
-        }
-        for links in graph.incident(place).combinations(graph.path_degree(place)) {
+        let unused = (!self.problem.must_use(place)).then(Vec::new);
+        let all = chain(
+            unused,
+            graph.incident(place).combinations(graph.path_degree(place)),
+        )
+        .collect_vec();
+        let code = |index| self.other_shapes.item(rank * MOST_SHAPES + index);
+        let codes = (0..all.len()).map(code).collect_vec();
+        for (links, &code) in all.iter().zip(&codes) {
             let touched = chain([place], links.iter().map(|link| link.1));
             let terminals = touched
                 .filter_map(|near| graph.terminal_color(near))
                 .collect_vec();
-            for color in graph.colors() {
-                if terminals.iter().all(|&other| other == color) {
-                    self.add_tile(rank, place, Some(color), &links);
-                }
+            let shape = Tile {
+                place,
+                color: None,
+                links,
+            };
+            if !terminals.iter().all_equal() || self.has_hopeless_turn(&shape) {
+                continue;
+            } else if self.form == TileForm::Shaped {
+                self.add_shape(
+                    rank,
+                    &shape,
+                    codes.iter().copied().filter(|&other| other != code),
+                );
+            }
+            let colors = graph
+                .colors()
+                .filter(|color| !links.is_empty() && terminals.iter().all(|other| other == color));
+            for color in chain(links.is_empty().then_some(None), colors.map(Some)) {
+                self.add_tile(rank, &Tile { color, ..shape }, code);
             }
         }
     }
 
-    fn add_tile(
-        &mut self,
-        rank: usize,
-        place: Place,
-        color: Option<Color>,
-        links: &[(Edge, Place)],
-    ) {
-        let tile = &Tile {
-            place,
-            color,
-            links,
-        };
+    /// It takes the codes of the place's `other` shapes, and so leaves only its own tiles.
+    fn add_shape(&mut self, rank: usize, shape: &Tile, other: impl Iterator<Item = Item>) {
+        let claimed = self
+            .graph
+            .incident(shape.place)
+            .filter(|&(_, next)| shape.reaches(next) == (shape.place < next));
+        let joints = claimed.map(|(edge, _)| self.joints.item(self.edge_rank(edge)));
+        let mut items = chain!([self.shapes.item(rank)], joints, other).collect_vec();
+        if self.problem.rules.forbids_zigzags() {
+            items.extend(self.corners(shape));
+        }
+        self.matrix.add_option(items, []);
+    }
+
+    fn add_tile(&mut self, rank: usize, tile: &Tile, code: Item) {
         let mut items = vec![self.places.item(rank)];
         let mut shades = vec![0];
-        if self.has_shades {
+        if self.form == TileForm::Shaded {
             for (item, shade) in self.edge_shades(tile) {
                 items.push(item);
                 shades.push(shade);
@@ -152,15 +205,16 @@ impl<'a> TileMatrix<'a> {
         }
         items.extend(self.crossing(tile));
         if self.problem.rules.forbids_zigzags() {
-            if self.has_hopeless_turn(tile) {
-                return;
-            }
             items.extend(self.touches(tile));
-            items.extend(self.corners(tile));
+            items.extend(self.corners(tile).filter(|_| self.form != TileForm::Shaped));
         }
-        if self.has_shades {
-            shades.resize(items.len(), 0);
-            self.matrix.shades.extend(shades);
+        match self.form {
+            TileForm::Plain => {}
+            TileForm::Shaped => items.push(code),
+            TileForm::Shaded => {
+                shades.resize(items.len(), 0);
+                self.matrix.shades.extend(shades);
+            }
         }
         self.matrix
             .add_option(items, tile.links.iter().map(|link| link.0));
