@@ -1,5 +1,7 @@
 //! What a DIMACS export asks, and what its answers prove.
 
+use rustc_hash::FxHashSet;
+
 use crate::budget::Undecided;
 use crate::graph::{Graph, Problem};
 use crate::puzzle::{Board, Rules, Solution};
@@ -17,9 +19,13 @@ pub struct Formula {
     pub excluded: Vec<Solution>,
     /// Whether comments list the two cells of each edge variable.
     pub map: bool,
-    /// Whether it asks only that the pairs be joined, though the rules ask for cover.
+    /// Whether it is written as MaxSAT, whose optimum is the shortest solution.
+    pub shortest: bool,
+    /// Whether it asks only that the pairs be joined, though the rules ask for cover. Stored formulas of proofs may.
     pub(crate) without_cover: bool,
     pub(crate) cube: Option<Cube>,
+    /// In iCNF, the assumptions of every cube.
+    pub(crate) cases: Option<Vec<Vec<Lit>>>,
 }
 
 /// One part of a formula that has been split.
@@ -52,7 +58,39 @@ impl Formula {
     }
 
     pub(super) fn is_guided(&self) -> bool {
-        !self.form.tight && !self.form.unguided
+        if self.form.deciding {
+            !self.shortest
+        } else {
+            !self.form.tight && !self.form.unguided
+        }
+    }
+
+    /// The clauses that it has, which for deciding are the easiest that lose no verdict. Loops can be dropped unless they cover.
+    pub(super) fn clauses(&self, board: &Board, rules: Rules) -> CnfForm {
+        if !self.form.deciding {
+            return self.form;
+        }
+        CnfForm {
+            allow_loops: rules.admit_shortcuts(),
+            tight: rules.admit_only_tight_solutions()
+                || (rules.admit_shortcuts() && self.excludes_only_covers(board)),
+            unguided: false,
+            ..self.form
+        }
+    }
+
+    /// Without cover, moves that each leave a place unused make any solution tight. So the tight
+    /// one that another solution ends as cannot be an excluded one that covers the board.
+    fn excludes_only_covers(&self, board: &Board) -> bool {
+        let covering = Rules::NUMBERLINK.covering(true);
+        self.excluded
+            .iter()
+            .all(|solution| board.check(covering, solution).is_empty())
+    }
+
+    /// Most boards that have no cover have no connection either, and that is far easier to refute.
+    pub(super) fn has_a_relaxation(&self, rules: Rules) -> bool {
+        self.form.deciding && !self.shortest && rules.call_for_detours()
     }
 
     /// The rules that its clauses state.
@@ -60,17 +98,12 @@ impl Formula {
         rules.covering(rules.requires_cover() && !self.without_cover)
     }
 
-    /// Without cover, moves that each leave a place unused make any solution tight. So the tight
-    /// one that another solution ends as cannot be an excluded one that covers the board.
     pub(crate) fn reach(&self, board: &Board, rules: Rules) -> Reach {
-        let covers = |solution| {
-            board
-                .check(Rules::NUMBERLINK.covering(true), solution)
-                .is_empty()
-        };
         match self.stated(rules) {
-            stated if !self.form.tight || stated.admit_only_tight_solutions() => Reach::All,
-            stated if stated.admit_shortcuts() && self.excluded.iter().all(covers) => {
+            stated if !self.clauses(board, rules).tight || stated.admit_only_tight_solutions() => {
+                Reach::All
+            }
+            stated if stated.admit_shortcuts() && self.excludes_only_covers(board) => {
                 Reach::SomeIfAny
             }
             _ => Reach::Some,
@@ -84,28 +117,58 @@ impl Run<'_> {
         graph: &'g Graph,
         formula: &Formula,
     ) -> Result<Encoder<'g>, SolveError> {
-        let problem = Problem::new(graph, formula.stated(self.rules));
-        let mut encoder = Encoder::new(problem, formula.form);
-        if formula.is_guided() {
-            encoder = encoder.and_then(Encoder::guided);
+        let check = |solution| self.board.check(self.rules, solution);
+        if let Some(fault) = formula.excluded.iter().flat_map(check).next() {
+            return Err(SolveError::Unavailable(format!(
+                "what is to be excluded is no solution: {fault}"
+            )));
         }
+        let problem = Problem::new(graph, formula.stated(self.rules));
+        let form = formula.clauses(self.board, self.rules);
+        let encoder = if formula.has_a_relaxation(self.rules) {
+            Encoder::around_a_cover(problem, form)
+        } else if formula.is_guided() {
+            Encoder::new(problem, form).and_then(Encoder::guided)
+        } else {
+            Encoder::new(problem, form)
+        };
         let mut encoder = encoder.ok_or_else(|| {
             Undecided::GaveUp("the formula would have more than 2^31 variables".to_owned())
         })?;
-        for solution in &formula.excluded {
-            if let Some(fault) = self.board.check(self.rules, solution).first() {
-                return Err(SolveError::Unavailable(format!(
-                    "what is to be excluded is no solution: {fault}"
-                )));
-            }
+        for routes in formula
+            .excluded
+            .iter()
+            .map(|solution| graph.routes_of(solution))
+        {
+            encoder.demands.push(encoder.other_than(&routes));
             encoder
-                .demands
-                .push(encoder.other_than(&graph.routes_of(solution)));
+                .cover
+                .iter_mut()
+                .for_each(|cover| cover.demands.push(cover.other_than(&routes)));
         }
         if let Some(cube) = &formula.cube {
             let units = cube.assumed.iter().map(|&literal| vec![literal]);
             encoder.demands.extend(units);
         }
         Ok(encoder)
+    }
+}
+
+/// Assumptions under which no model is left. Two that differ only in their last are merged.
+#[derive(Debug, Default)]
+pub(super) struct Exhausted(FxHashSet<Vec<Lit>>);
+
+impl Exhausted {
+    pub fn add(&mut self, mut assumed: Vec<Lit>) {
+        while let Some((&last, before)) = assumed.split_last()
+            && self.0.remove(&[before, &[!last]].concat())
+        {
+            assumed.pop();
+        }
+        self.0.insert(assumed);
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.0.contains(&Vec::new())
     }
 }

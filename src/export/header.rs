@@ -16,9 +16,9 @@ use crate::reduce::{CnfForm, ColorCode, MatrixKind};
 use crate::solve::Run;
 use crate::sorting::InOrder;
 
-/// A file has the lowest version whose readers understand it. Version 2 adds to version 1, and
+/// A file has the lowest version whose readers understand it. Each adds to the one before, and
 /// renumbers nothing. A stored export must decode in every later release.
-const VERSIONS: [&str; 2] = ["1", "2"];
+const VERSIONS: [&str; 3] = ["1", "2", "3"];
 
 /// The longest text in a comment. Some proof checkers read a line into a fixed buffer.
 const LINE: usize = 960;
@@ -56,12 +56,11 @@ impl Run<'_> {
         mark: char,
         format: &str,
         options: &str,
-        is_new: bool,
+        version: usize,
         out: &mut impl Write,
     ) -> io::Result<()> {
         let board = self.board.to_native(None);
-        let is_new = is_new || board.lines().any(|line| line.len() > LINE);
-        let version = VERSIONS[usize::from(is_new)];
+        let version = version.max(1 + usize::from(board.lines().any(|line| line.len() > LINE)));
         writeln!(out, "{mark} flowsat {format} {version}")?;
         for (index, piece) in board.lines().flat_map(|line| pieces(line).enumerate()) {
             let key = if index > 0 { "board+" } else { "board" };
@@ -81,7 +80,7 @@ impl Run<'_> {
         } else {
             kind.to_string()
         };
-        self.write_header('|', "dlx", &options, has_shades, out)
+        self.write_header('|', "dlx", &options, 1 + usize::from(has_shades), out)
     }
 
     pub(super) fn write_dimacs_header(
@@ -94,10 +93,11 @@ impl Run<'_> {
         let is_one_hot = form.colors == ColorCode::OneHot;
         let options = [
             (true, if is_one_hot { "one-hot" } else { "binary" }),
-            (form.allow_loops, "allow_loops"),
-            (form.tight, "tight"),
-            (form.unguided, "unguided"),
-            (formula.is_guided(), "guided"),
+            (form.deciding, "deciding"),
+            (form.allow_loops && !form.deciding, "allow_loops"),
+            (form.tight && !form.deciding, "tight"),
+            (form.unguided && !form.deciding, "unguided"),
+            (formula.is_guided() && !form.deciding, "guided"),
             (formula.without_cover, "without_cover"),
         ];
         let is_new = formula.is_guided()
@@ -107,7 +107,13 @@ impl Run<'_> {
         let mut chosen = options
             .iter()
             .filter_map(|&(applies, word)| applies.then_some(word));
-        self.write_header('c', "dimacs", &chosen.join(" "), is_new, out)?;
+        let (format, version) = match formula {
+            Formula { shortest: true, .. } => ("wcnf", 3),
+            Formula { cases: Some(_), .. } => ("icnf", 3),
+            _ if form.deciding => ("dimacs", 3),
+            _ => ("dimacs", 1 + usize::from(is_new)),
+        };
+        self.write_header('c', format, &chosen.join(" "), version, out)?;
         for clause in &encoder.demands[..formula.excluded.len()] {
             let variables = clause.iter().map(|literal| literal.variable());
             write_list(out, "exclude", variables.in_order().chain([0]), "")?;
@@ -199,13 +205,39 @@ impl Fields<'_> {
     }
 }
 
+/// The cubes of an iCNF file. A word that is no literal makes the file differ from its export.
+fn cases_in(contents: &[u8]) -> Vec<Vec<Lit>> {
+    let lines = contents.split(|&byte| byte == b'\n');
+    let literals = |line: &[u8]| {
+        let line = String::from_utf8_lossy(line);
+        let numbers = line.split_whitespace().filter_map(|word| word.parse().ok());
+        numbers
+            .filter(|number| ![0, i32::MIN].contains(number))
+            .map(Lit)
+            .collect()
+    };
+    lines
+        .filter_map(|line| line.strip_prefix(b"a "))
+        .map(literals)
+        .collect()
+}
+
 impl<'a> ExportedFile<'a> {
     /// Reads the header of `contents`, or gives `None` if they do not start as an export does.
     ///
     /// # Errors
     /// If the header is damaged, or a limit is reached.
     pub fn read(contents: &'a [u8], budget: &Budget) -> Result<Option<Self>, DecodeError> {
-        if !contents.starts_with(b"c flowsat dimacs ") && !contents.starts_with(b"| flowsat dlx ") {
+        let titles = [
+            "c flowsat dimacs ",
+            "c flowsat wcnf ",
+            "c flowsat icnf ",
+            "| flowsat dlx ",
+        ];
+        if !titles
+            .iter()
+            .any(|title| contents.starts_with(title.as_bytes()))
+        {
             return Ok(None);
         }
         let is_comment = |line: &&[u8]| line.starts_with(b"c ") || line.starts_with(b"| ");
@@ -238,20 +270,24 @@ impl<'a> ExportedFile<'a> {
                 "its version is not one that this flowsat knows",
             ));
         }
+        let deciding = options.contains(&"deciding");
+        let form = CnfForm {
+            colors: if options.contains(&"one-hot") {
+                ColorCode::OneHot
+            } else {
+                ColorCode::Binary
+            },
+            allow_loops: options.contains(&"allow_loops"),
+            tight: options.contains(&"tight"),
+            unguided: options.contains(&"unguided"),
+            deciding,
+        };
         let export = match (title[0], options.first().copied()) {
             ("dlx", Some("paths")) => Export::Dlx(Some(MatrixKind::Paths)),
             ("dlx", Some("tiles")) => Export::Dlx(Some(MatrixKind::Tiles)),
             ("dlx", Some("colored-tiles")) => Export::Dlx2,
-            ("dimacs", Some(colors @ ("binary" | "one-hot"))) => Export::Dimacs(CnfForm {
-                colors: if colors == "binary" {
-                    ColorCode::Binary
-                } else {
-                    ColorCode::OneHot
-                },
-                allow_loops: options.contains(&"allow_loops"),
-                tight: options.contains(&"tight"),
-                unguided: options.contains(&"unguided"),
-            }),
+            ("wcnf", Some("binary" | "one-hot")) if deciding => Export::Wcnf(form.colors),
+            ("dimacs" | "wcnf" | "icnf", Some("binary" | "one-hot")) => Export::Dimacs(form),
             _ => return Err(DecodeError::Header("no options that it knows")),
         };
         let rules = Rules::ALL
@@ -267,7 +303,9 @@ impl<'a> ExportedFile<'a> {
         let (mut reduction, excluded) = (Reduction::from(export), fields.excluded(&board, rules)?);
         if let Reduction::Cnf(formula) = &mut reduction {
             // Version 1 had no guidance, and no word for that.
-            formula.form.unguided = !options.contains(&"guided");
+            formula.form.unguided = !deciding && !options.contains(&"guided");
+            formula.shortest = title[0] == "wcnf";
+            formula.cases = (title[0] == "icnf").then(|| cases_in(contents));
             formula.without_cover = options.contains(&"without_cover");
             (formula.excluded, formula.cube) = (excluded.clone(), fields.cube(&board)?);
         }

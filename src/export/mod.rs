@@ -14,9 +14,9 @@ use std::io::{self, BufWriter, Write};
 
 use crate::budget::Undecided;
 use crate::graph::{Graph, Problem, Strictness};
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Rules};
 use crate::solve::{Run, SolveError, Solver};
-use formula::{Cube, Reach};
+use formula::{Cube, Exhausted, Reach};
 use split::split;
 
 pub use crate::reduce::{CnfForm, ColorCode, MatrixKind};
@@ -42,6 +42,8 @@ const BUFFER: usize = 1 << 16;
 pub enum Export {
     /// CNF in DIMACS.
     Dimacs(CnfForm),
+    /// MaxSAT in WCNF, whose optimum is the number of places in the shortest solution.
+    Wcnf(ColorCode),
     /// Exact cover in Knuth's DLX1 format. Without a kind, the board's size decides.
     Dlx(Option<MatrixKind>),
     /// The tile matrix with coloured items, in Knuth's DLX2 format.
@@ -69,7 +71,8 @@ impl From<io::Error> for ExportError {
 }
 
 impl Solver {
-    /// Writes `board`, under this solver's rules, for another program to solve: as an [`Export`], or as a [`Formula`] in DIMACS.
+    /// Writes `board`, under this solver's rules, for another program to solve: as an [`Export`], as a [`Formula`] in DIMACS,
+    /// or as the slice of cubes from [`split`](Self::split) in iCNF.
     /// The same arguments always give the same bytes.
     ///
     /// # Errors
@@ -104,15 +107,20 @@ impl Solver {
         formula: &Formula,
         most: usize,
     ) -> Result<Vec<Formula>, SolveError> {
-        let strictness = if formula.form.tight || self.rules_for(board).admit_only_tight_solutions()
-        {
-            Strictness::Tight
-        } else {
-            Strictness::Exact
-        };
+        let mut rules = self.rules_for(board);
+        // Its first variables are those of the connection.
+        if formula.has_a_relaxation(rules) {
+            rules = Rules::NUMBERLINK;
+        }
+        let strictness =
+            if formula.clauses(board, rules).tight || rules.admit_only_tight_solutions() {
+                Strictness::Tight
+            } else {
+                Strictness::Exact
+            };
         let cubes = self.ask(board, |run| {
             let graph = Graph::new(board);
-            let problem = Problem::new(&graph, run.rules);
+            let problem = Problem::new(&graph, rules);
             split(problem, strictness, most, &run.budget).map_err(SolveError::from)
         })?;
         let count = cubes.len();
@@ -146,10 +154,34 @@ impl From<&Formula> for Reduction {
     }
 }
 
+impl From<&[Formula]> for Reduction {
+    fn from(cubes: &[Formula]) -> Self {
+        let cases = cubes.iter().map(|formula| {
+            formula
+                .cube
+                .as_ref()
+                .map_or(Vec::new(), |cube| cube.assumed.clone())
+        });
+        Self::Cnf(Formula {
+            cube: None,
+            cases: Some(cases.collect()),
+            ..cubes.first().cloned().unwrap_or_default()
+        })
+    }
+}
+
 impl From<Export> for Reduction {
     fn from(export: Export) -> Self {
         match export {
             Export::Dimacs(form) => Self::Cnf(Formula::new(form)),
+            Export::Wcnf(colors) => Self::Cnf(Formula {
+                shortest: true,
+                ..Formula::new(CnfForm {
+                    colors,
+                    deciding: true,
+                    ..CnfForm::default()
+                })
+            }),
             Export::Dlx(kind) => Self::Dlx1(kind),
             Export::Dlx2 => Self::Dlx2,
         }

@@ -3,25 +3,25 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use super::{BUFFER, ExportError, Formula, Reach};
+use super::{BUFFER, ExportError, Formula};
 use crate::engine::control::Goal;
 use crate::engine::{Engine, prove, prove_outside};
-use crate::external::Program;
 use crate::graph::Graph;
 use crate::puzzle::{Board, Rules};
 use crate::reduce::CnfForm;
+use crate::reduce::cnf::Encoder;
 use crate::solve::{Run, SolveError, Solver};
 
-/// The longest that is spent on finding out whether an easier formula will do.
+/// The longest that is spent on finding out whether the connection can be refuted.
 const CHOOSING_TIME: Duration = Duration::from_secs(10);
 
 impl Solver {
     /// Writes a DRAT proof that `board` has no solution but those that `question` excludes, and gives the
-    /// formula that it refutes, for [`export`](Self::export). That is the easiest one that
-    /// settles the question, and its header states why it does. If `question` is unguided, it is `question` itself.
+    /// formula that it refutes, for [`export`](Self::export). That is `question` in its [deciding](CnfForm::deciding)
+    /// form, or if it is unguided, as it is.
     ///
-    /// An easy formula may turn out to have a model with loops, so `open` is called for each that is tried,
-    /// and the last writer is given back. The proof is varisat's, or that of the [`sat_solver`](Self::sat_solver).
+    /// A part of the formula may be tried first, so `open` is called for each try, and the last writer is given back.
+    /// The proof is varisat's, or that of the [`sat_solver`](Self::sat_solver).
     ///
     /// ```
     /// use flowsat::{Board, Formula, Rules, Solver};
@@ -30,7 +30,7 @@ impl Solver {
     /// let mut question = Formula::default();
     /// question.excluded.extend(solver.solve(&board)?);
     /// let (formula, proof) = solver.prove(&board, &question, || Ok(Vec::new()))?;
-    /// assert!(formula.form.tight && proof.ends_with(b"0\n"));
+    /// assert!(formula.form.deciding && proof.ends_with(b"0\n"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -43,9 +43,22 @@ impl Solver {
         mut open: impl FnMut() -> io::Result<W>,
     ) -> Result<(Formula, W), ExportError> {
         self.ask(board, |run| {
-            for formula in run.formulas_for(question) {
+            let CnfForm {
+                colors, unguided, ..
+            } = question.form;
+            let formula = Formula {
+                excluded: question.excluded.clone(),
+                ..Formula::new(CnfForm {
+                    colors,
+                    unguided,
+                    deciding: !unguided,
+                    ..CnfForm::default()
+                })
+            };
+            let graph = Graph::new(board);
+            for part in run.parts_to_refute(run.encoder(&graph, &formula)?, &formula) {
                 let mut out = open()?;
-                if run.refute(&formula, run.settings.sat_solver.as_ref(), &mut out)? {
+                if run.refute(&formula, &part, &mut out)? {
                     return Ok((formula, out));
                 }
             }
@@ -58,30 +71,15 @@ impl Solver {
 }
 
 impl Run<'_> {
-    /// Those whose refutation would settle `question`, the easiest first. The last has no model unless there is a solution.
-    fn formulas_for(&self, question: &Formula) -> Vec<Formula> {
-        let formula = |tight: bool, allow_loops, without_cover| Formula {
-            form: CnfForm {
-                tight,
-                allow_loops,
-                unguided: !tight,
-                ..question.form
-            },
-            without_cover,
-            cube: None,
-            ..question.clone()
-        };
-        if question.form.unguided {
-            return vec![formula(false, false, false)];
+    /// varisat would lose itself between two formulas. Its steps all follow by unit propagation, so they hold of the whole too.
+    fn parts_to_refute<'g>(&self, mut whole: Encoder<'g>, formula: &Formula) -> Vec<Encoder<'g>> {
+        match whole.cover.take_if(|_| self.settings.sat_solver.is_none()) {
+            Some(cover) if self.joins_in_no_other_way(formula.excluded.len()) => {
+                vec![whole, *cover]
+            }
+            Some(cover) => vec![*cover],
+            None => vec![whole],
         }
-        let is_tight = formula(true, true, false).reach(self.board, self.rules) != Reach::Some;
-        let needs_no_cover =
-            self.rules.call_for_detours() && self.joins_in_no_other_way(question.excluded.len());
-        needs_no_cover
-            .then(|| formula(true, true, true))
-            .into_iter()
-            .chain([true, false].map(|allow_loops| formula(is_tight, allow_loops, false)))
-            .collect()
     }
 
     /// Whether the pairs are soon seen to have no more than `known` normal connections.
@@ -103,20 +101,21 @@ impl Run<'_> {
     fn refute(
         &self,
         formula: &Formula,
-        solver: Option<&Program>,
+        encoder: &Encoder,
         out: impl Write,
     ) -> Result<bool, ExportError> {
-        let graph = Graph::new(self.board);
-        let out = &mut BufWriter::with_capacity(BUFFER, out);
-        let encoder = self.encoder(&graph, formula)?;
+        let (solver, out) = (
+            &self.settings.sat_solver,
+            &mut BufWriter::with_capacity(BUFFER, out),
+        );
         let is_refuted = match solver {
             Some(program) => prove_outside(
                 program,
-                &|mut file| self.write_dimacs(formula, &encoder, &mut file),
+                &|mut file| self.write_dimacs(formula, encoder, &mut file),
                 &self.budget,
                 out,
             ),
-            None => prove(&encoder, &self.budget, out),
+            None => prove(encoder, &self.budget, out),
         };
         let is_refuted = is_refuted.map_err(SolveError::from)?;
         // varisat leaves the empty clause out when the input alone yields it.

@@ -21,6 +21,8 @@ mod checkers;
 mod checking;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod classes;
+#[cfg(feature = "cli")]
+mod deciding;
 #[cfg(all(feature = "cli", unix))]
 mod documents;
 #[cfg(feature = "cli")]

@@ -21,13 +21,13 @@ fn a_checker_accepts_proofs_and_rejects_damaged_ones() {
             CROSSED,
             "board.txt --covers_board",
             1,
-            "cover is not asked for",
+            "a tight connection is asked for too",
         ),
         (
             "A...\n....\n....\n...A",
             "board.txt --covers_board",
             1,
-            "every solution is a model",
+            "c deciding",
         ),
         (&example, "unique board.txt --covers_board", 0, "c exclude"),
         (
@@ -58,6 +58,12 @@ fn a_checker_accepts_proofs_and_rejects_damaged_ones() {
             formula.contains(lemma) && is_refutation(&formula, &proof),
             "{command} {solver}\n{formula}"
         );
+        if *status == 1 && !command.contains("--unguided") {
+            assert_eq!(
+                folder.run(&format!("export {command} --for deciding")).out,
+                formula
+            );
+        }
         folder
             .pipe("UNSAT", "decode proof.cnf -")
             .ends(1)

@@ -321,6 +321,9 @@ pub(crate) struct Reduction {
     /// The reduction and its file format
     #[arg(long, value_name = "FORMAT")]
     pub to: Option<Target>,
+    /// What the formula is for [default: counting]
+    #[arg(long = "for", value_name = "PURPOSE")]
+    pub purpose: Option<Purpose>,
     /// DIMACS: how colours are written [default: binary]
     #[arg(long, value_name = "CODE", value_parser = ColorCode::parser())]
     pub colors: Option<ColorCode>,
@@ -343,11 +346,23 @@ pub(crate) enum Target {
     /// CNF for SAT solvers and model counters
     #[value(alias = "cnf")]
     Dimacs,
+    /// MaxSAT, whose optimum is the shortest solution
+    Wcnf,
+    /// A formula and its cubes in one file
+    Icnf,
     /// Exact cover in Knuth's DLX1 format
     #[value(alias = "dlx1")]
     Dlx,
     /// The tile matrix with coloured items, in Knuth's DLX2 format
     Dlx2,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Purpose {
+    /// Its models are the solutions, one to one
+    Counting,
+    /// It keeps only the verdict, and is easy whichever that is
+    Deciding,
 }
 
 impl Reduction {
@@ -357,11 +372,27 @@ impl Reduction {
         form.allow_loops = self.allow_loops;
         form.tight = self.tight;
         form.unguided = self.unguided;
+        form.deciding = self.purpose == Some(Purpose::Deciding);
+        let is_own_form = self.allow_loops || self.tight || self.unguided;
         match (self.to, self.matrix) {
-            (Some(Target::Dimacs), Some(_)) => Err(Failure::usage("--matrix goes with --to dlx")),
+            (Some(Target::Dimacs | Target::Wcnf | Target::Icnf), Some(_)) => {
+                Err(Failure::usage("--matrix goes with --to dlx"))
+            }
+            (to, _) if is_own_form && (form.deciding || to == Some(Target::Wcnf)) => {
+                Err(Failure::usage(
+                    "--for deciding and --to wcnf choose their own clauses; leave out --allow_loops, --tight and --unguided",
+                ))
+            }
+            (Some(Target::Wcnf), _) if self.purpose == Some(Purpose::Counting) => {
+                Err(Failure::usage("--to wcnf does not serve counting"))
+            }
+            (Some(Target::Wcnf), _) => Ok(Export::Wcnf(form.colors)),
+            (None, Some(_)) if form.deciding => {
+                Err(Failure::usage("--for deciding goes with --to dimacs"))
+            }
             (Some(Target::Dlx | Target::Dlx2), _) if form != CnfForm::default() => {
                 Err(Failure::usage(
-                    "--colors, --allow_loops, --tight and --unguided go with --to dimacs",
+                    "--for deciding, --colors, --allow_loops, --tight and --unguided go with --to dimacs",
                 ))
             }
             (Some(Target::Dlx2), Some(MatrixKind::Paths)) => Err(Failure::usage(
@@ -369,7 +400,7 @@ impl Reduction {
             )),
             (Some(Target::Dlx2), _) => Ok(Export::Dlx2),
             (Some(Target::Dlx), _) | (None, Some(_)) => Ok(Export::Dlx(self.matrix)),
-            (Some(Target::Dimacs) | None, None) => Ok(Export::Dimacs(form)),
+            (Some(Target::Dimacs | Target::Icnf) | None, None) => Ok(Export::Dimacs(form)),
         }
     }
 }

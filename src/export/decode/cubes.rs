@@ -4,9 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Answers, DecodeError, Decoded, undecided};
-use crate::export::{ExportedFile, Formula, Reduction};
+use crate::export::{Exhausted, ExportedFile, Formula, Reduction};
 use crate::puzzle::{Board, Rules};
-use crate::reduce::cnf::Lit;
 use crate::solve::{SolveError, Solver};
 
 /// The answers to the cubes that [`Solver::split`] made, as they are gathered.
@@ -22,8 +21,7 @@ pub struct Cubes {
     found: Answers,
     /// Whether a solver listed answers, and did not just find one.
     is_listed: bool,
-    /// The assumptions under which no other model is left. Two that differ only in their last are merged.
-    exhausted: FxHashSet<Vec<Lit>>,
+    exhausted: Exhausted,
     open: Vec<String>,
 }
 
@@ -36,7 +34,7 @@ impl Cubes {
             numbers: FxHashSet::default(),
             found: Answers::default(),
             is_listed: false,
-            exhausted: FxHashSet::default(),
+            exhausted: Exhausted::default(),
             open: Vec::new(),
         }
     }
@@ -88,25 +86,17 @@ impl Cubes {
                 solutions,
                 skipped,
                 are_all,
+                ..
             })) => {
                 self.is_listed |= solutions.len() > 1 || (are_all && !solutions.is_empty());
                 self.found.solutions.extend(solutions);
                 self.found.skipped += skipped;
                 if are_all {
-                    self.exhaust(cube.assumed.clone());
+                    self.exhausted.add(cube.assumed.clone());
                 }
             }
         }
         Ok(())
-    }
-
-    fn exhaust(&mut self, mut assumed: Vec<Lit>) {
-        while let Some((&last, before)) = assumed.split_last()
-            && self.exhausted.remove(&[before, &[!last]].concat())
-        {
-            assumed.pop();
-        }
-        self.exhausted.insert(assumed);
     }
 
     /// One solution, or if a solver listed them, all that were found. None only if every cube is refuted.
@@ -117,7 +107,7 @@ impl Cubes {
         let Some((board, rules, formula, count)) = self.whole else {
             return undecided("there are no cubes");
         };
-        let are_all = self.exhausted.contains(&Vec::new());
+        let are_all = self.exhausted.is_everything();
         let solutions = self
             .found
             .solutions

@@ -6,13 +6,12 @@ mod unedited;
 
 use itertools::Itertools;
 
-use super::{Export, ExportedFile, Formula, Reach, Reduction};
+use super::{Exhausted, Export, ExportedFile, Formula, Reach, Reduction};
 use crate::budget::Undecided;
 use crate::format::decode;
 use crate::graph::{EdgeSet, Graph};
 use crate::puzzle::{Board, Closing, Ending, Question, Solution};
-use crate::reduce::CnfForm;
-use crate::reduce::cnf::{Lit, Reply, Values};
+use crate::reduce::cnf::{Lit, Optimum, Reply, Values};
 use crate::reduce::cover::{CoverReply, OptionIndex};
 use crate::solve::{Run, Solver};
 
@@ -29,6 +28,8 @@ pub struct Decoded {
     pub closing: Closing,
     /// How many of its answers were left out: those with a detached loop, and a last one that was cut short.
     pub skipped: usize,
+    /// For MaxSAT, the places that the solution uses. The closing is complete only if the solver says that none uses fewer.
+    pub length: Option<usize>,
 }
 
 /// What a solver says of one file's formula or matrix.
@@ -38,6 +39,34 @@ struct Answers {
     skipped: usize,
     /// Whether it says that there is no other.
     are_all: bool,
+    /// Whether it says that none is shorter.
+    is_shortest: bool,
+}
+
+impl Answers {
+    fn none() -> Self {
+        Self {
+            are_all: true,
+            ..Self::default()
+        }
+    }
+}
+
+fn length(solution: &Solution) -> usize {
+    solution.paths().map(|(_, path)| path.len()).sum()
+}
+
+/// CaDiCaL gives one verdict on all the cubes, and other solvers one on each.
+fn are_all_refuted(cases: &[Vec<Lit>], output: &str) -> bool {
+    let mut exhausted = Exhausted::default();
+    cases
+        .iter()
+        .for_each(|assumed| exhausted.add(assumed.clone()));
+    let verdicts = output
+        .lines()
+        .filter(|line| !line.starts_with('c') && line.contains("UNSAT"))
+        .collect_vec();
+    exhausted.is_everything() && (verdicts.len() >= cases.len() || verdicts == ["s UNSATISFIABLE"])
 }
 
 fn undecided<T>(why: &str) -> Result<T, DecodeError> {
@@ -106,6 +135,10 @@ impl Run<'_> {
         let closing = match answers.solutions.len() as u64 {
             0 if reach == Reach::Some => return undecided("a tight formula leaves solutions out"),
             0 if is_part => return undecided("this is one cube of several; decode their folder"),
+            1 if formula.shortest && !answers.is_shortest && self.rules.admit_shortcuts() => {
+                let why = "the solver has not proved this the optimum of the export".to_owned();
+                Closing::new(1, Ending::Undecided(Undecided::GaveUp(why)))
+            }
             count @ 0..=1 => Closing::new(count, Ending::Complete),
             count => {
                 let ending = if is_whole {
@@ -117,6 +150,11 @@ impl Run<'_> {
             }
         };
         Ok(Decoded {
+            length: answers
+                .solutions
+                .first()
+                .filter(|_| formula.shortest)
+                .map(length),
             solutions: answers.solutions,
             closing,
             skipped: answers.skipped,
@@ -125,7 +163,9 @@ impl Run<'_> {
 
     fn answers_to_file(&self, file: &ExportedFile, output: &[u8]) -> Result<Answers, DecodeError> {
         let mut answers = self.answers(&file.reduction, output)?;
-        answers.are_all = answers.are_all && self.is_unedited(file)?;
+        if (answers.are_all || answers.is_shortest) && !self.is_unedited(file)? {
+            (answers.are_all, answers.is_shortest) = (false, false);
+        }
         if answers.solutions.is_empty() && !answers.are_all {
             undecided(
                 "the file has been changed since it was exported, so this says nothing of the board",
@@ -150,20 +190,23 @@ impl Run<'_> {
         };
         let output = decode(output, &self.budget).map_err(unreadable)?;
         let graph = &Graph::new(self.board);
-        let none = Answers {
-            are_all: true,
-            ..Answers::default()
-        };
         match reduction {
-            Reduction::Cnf(formula) => match Reply::parse(&output, &self.budget)? {
-                Reply::Models { models, are_all } => self.gather(
-                    graph,
-                    models.iter().map(self.model_reader(graph, formula)?),
-                    are_all,
-                ),
-                Reply::Unknown => undecided("the solver gave no verdict"),
-                Reply::Unsatisfiable => Ok(none),
-            },
+            Reduction::Cnf(formula) if formula.shortest => self.optimum(graph, formula, &output),
+            Reduction::Cnf(formula) => {
+                let answers = self.models(graph, formula, Reply::parse(&output, &self.budget)?)?;
+                match &formula.cases {
+                    Some(cases)
+                        if answers.solutions.is_empty() && !are_all_refuted(cases, &output) =>
+                    {
+                        undecided("that refutes some cubes, and not the whole")
+                    }
+                    Some(_) => Ok(Answers {
+                        are_all: answers.solutions.is_empty(),
+                        ..answers
+                    }),
+                    None => Ok(answers),
+                }
+            }
             Reduction::Dlx1(_) | Reduction::Dlx2 => match CoverReply::parse(&output, &self.budget)?
             {
                 CoverReply::Covers(covers) => {
@@ -175,8 +218,49 @@ impl Run<'_> {
                     self.gather(graph, edges, false)
                 }
                 CoverReply::Unknown => undecided("the solver gave no verdict"),
-                CoverReply::NoCover => Ok(none),
+                CoverReply::NoCover => Ok(Answers::none()),
             },
+        }
+    }
+
+    fn models(
+        &self,
+        graph: &Graph,
+        formula: &Formula,
+        reply: Reply,
+    ) -> Result<Answers, DecodeError> {
+        match reply {
+            Reply::Models { models, are_all } => self.gather(
+                graph,
+                models.iter().map(self.model_reader(graph, formula)?),
+                are_all,
+            ),
+            Reply::Unknown => undecided("the solver gave no verdict"),
+            Reply::Unsatisfiable => Ok(Answers::none()),
+        }
+    }
+
+    fn optimum(
+        &self,
+        graph: &Graph,
+        formula: &Formula,
+        output: &str,
+    ) -> Result<Answers, DecodeError> {
+        let variables = self.encoder(graph, formula)?.variable_count();
+        let Optimum {
+            reply,
+            cost,
+            is_proved,
+        } = Optimum::parse(output, variables, &self.budget)?;
+        let answers = self.models(graph, formula, reply)?;
+        match answers.solutions.first().map(length).zip(cost) {
+            Some((length, cost)) if is_proved && length != cost => Err(DecodeError::Foreign(
+                format!("its optimum is {cost}, but its model uses {length} places"),
+            )),
+            _ => Ok(Answers {
+                is_shortest: is_proved && formula.reach(self.board, self.rules) != Reach::Some,
+                ..answers
+            }),
         }
     }
 
@@ -207,6 +291,7 @@ impl Run<'_> {
             solutions: solutions.into_iter().unique().collect(),
             skipped: errors.len(),
             are_all,
+            is_shortest: false,
         })
     }
 
@@ -240,15 +325,9 @@ impl Run<'_> {
         graph: &'g Graph,
         formula: &Formula,
     ) -> Result<impl FnMut(&Vec<Lit>) -> Result<EdgeSet, DecodeError> + use<'g>, DecodeError> {
-        let count = self.encoder(graph, formula)?.variable_count();
-        let plain = Formula {
-            without_cover: formula.without_cover,
-            ..Formula::new(CnfForm {
-                unguided: true,
-                ..formula.form
-            })
-        };
-        let (encoder, budget) = (self.encoder(graph, &plain)?, &self.budget);
+        let (whole, budget) = (self.encoder(graph, formula)?, &self.budget);
+        let (count, encoder) = (whole.variable_count(), whole.into_plain());
+        let form = formula.clauses(self.board, self.rules);
         let mut clauses = encoder.clauses(50, budget)?;
         let given = clauses.len();
         Ok(move |model: &Vec<Lit>| {
@@ -262,7 +341,11 @@ impl Run<'_> {
             model.iter().for_each(|&literal| clauses.push([literal]));
             let values = Values::forced_by(&clauses, count, budget)?
                 .ok_or_else(|| DecodeError::Foreign("it falsifies a clause".to_owned()))?;
-            Ok(encoder.decode(|edge| values.of(edge) == Some(true)))
+            let edges = encoder.decode(|edge| values.of(edge) == Some(true));
+            Ok(match form.deciding && form.allow_loops {
+                true => EdgeSet::new(graph, graph.route_edges(&edges.routes(graph))),
+                false => edges,
+            })
         })
     }
 }

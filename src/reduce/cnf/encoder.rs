@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::deciding::either_way;
 use super::{ClauseSink, Clauses, CnfForm, ColorCode, Encoded, Lit, acyclic};
 use crate::budget::{Budget, Undecided};
 use crate::graph::{Edge, EdgeSet, Graph, Place, Problem, Routes, Turn};
@@ -46,11 +47,22 @@ pub(crate) struct Encoder<'a> {
     pub(super) guides: Option<Block>,
     /// Clauses that narrow the question, and come last.
     pub demands: Vec<Vec<Lit>>,
+    /// The formula of a cover, if this one is only [the connection](Self::around_a_cover) that it implies.
+    pub cover: Option<Box<Self>>,
 }
 
 impl<'a> Encoder<'a> {
     /// A formula that is not [guided](Self::guided). None if it would have more variables than DIMACS can number.
     pub fn new(problem: Problem<'a>, form: CnfForm) -> Option<Self> {
+        Self::with_gaps(problem, form, [0, 0])
+    }
+
+    /// As `new`, leaving so many variables to another formula before the edges, and after them.
+    pub(super) fn with_gaps(
+        problem: Problem<'a>,
+        form: CnfForm,
+        [before, after]: [usize; 2],
+    ) -> Option<Self> {
         let graph = problem.graph;
         let (rank, edges) = edge_ranks(graph);
         let places = graph.place_bound();
@@ -59,7 +71,7 @@ impl<'a> Encoder<'a> {
             ColorCode::Binary => (bits_for(colors), bits_for(colors)),
             ColorCode::OneHot => (colors, 0),
         };
-        let mut next = 1;
+        let mut next = 1 + before + edges + after;
         let mut block = |owners: usize, each: usize, is_needed: bool, meaning| {
             let (start, each) = (next, if is_needed { each } else { 0 });
             next = usize::saturating_add(next, owners.saturating_mul(each));
@@ -76,7 +88,11 @@ impl<'a> Encoder<'a> {
             graph,
             form,
             rank,
-            edges: block(edges, 1, true, "edge: a path uses it"),
+            edges: Block {
+                variables: 1 + before..1 + before + edges,
+                each: 1,
+                meaning: "edge: a path uses it",
+            },
             used: block(places, 1, some_optional, "place: a path uses it"),
             colors: block(places, color_width, true, "place: its colour"),
             lanes_differ: block(
@@ -106,6 +122,7 @@ impl<'a> Encoder<'a> {
             ),
             guides: None,
             demands: Vec::new(),
+            cover: None,
         };
         (next < i32::MAX as usize).then_some(encoder)
     }
@@ -133,9 +150,29 @@ impl<'a> Encoder<'a> {
         last.variables.end - 1
     }
 
+    /// The variables of the edges that the solution uses.
+    pub fn shown(&self) -> Range<usize> {
+        self.cover
+            .as_deref()
+            .unwrap_or(self)
+            .edges
+            .variables
+            .clone()
+    }
+
     /// The variables from 1 to this one are the edges.
     pub fn edge_count(&self) -> usize {
         self.edges.variables.len()
+    }
+
+    /// The part that says what a solution is, and no more.
+    pub fn into_plain(mut self) -> Self {
+        let part = self.cover.take().map_or(self, |cover| *cover);
+        Self {
+            guides: None,
+            demands: Vec::new(),
+            ..part
+        }
     }
 
     /// Generous, for deciding whether the formula fits in memory.
@@ -170,6 +207,16 @@ impl<'a> Encoder<'a> {
 
     /// Every clause, always in the same order. None repeats a variable.
     pub fn encode(&self, sink: &mut ClauseSink) -> Encoded {
+        match self.lone_guide() {
+            Some(guide) => self.encode_rules(&mut either_way(guide, sink))?,
+            None => self.encode_rules(sink)?,
+        }
+        self.guidance(sink)?;
+        self.encode_cover(sink)?;
+        self.demands.iter().try_for_each(|clause| sink(clause))
+    }
+
+    fn encode_rules(&self, sink: &mut ClauseSink) -> Encoded {
         self.encode_shapes(sink)?;
         self.cell_colors(sink)?;
         self.edge_colors(sink)?;
@@ -181,8 +228,7 @@ impl<'a> Encoder<'a> {
             self.directions(sink)?;
             self.positions(sink)?;
         }
-        self.guidance(sink)?;
-        self.demands.iter().try_for_each(|clause| sink(clause))
+        Ok(())
     }
 
     /// The clauses that say which edges a place may have together, and know nothing of colours.
@@ -215,6 +261,29 @@ impl<'a> Encoder<'a> {
             .route_edges(routes)
             .map(|edge| !self.edge(edge))
             .collect()
+    }
+
+    /// Literals whose weights, where they are true, add up to the number of places used.
+    pub fn costs(&self) -> impl Iterator<Item = (Lit, usize)> {
+        let graph = self.graph;
+        let terminals = graph.colors().flat_map(|color| graph.terminals(color));
+        // A terminal has just one edge, so the first can pay for all other places that are always used.
+        let others = graph
+            .places()
+            .filter(|&place| self.problem.must_use(place))
+            .count()
+            - 2 * graph.colors().len();
+        let weights = std::iter::once(1 + others).chain(std::iter::repeat(1));
+        let at_terminals = terminals.zip(weights).flat_map(move |(end, weight)| {
+            graph
+                .incident(end)
+                .map(move |(edge, _)| (self.edge(edge), weight))
+        });
+        at_terminals.chain(
+            graph
+                .places()
+                .filter_map(|place| Some((self.used(place)?, 1))),
+        )
     }
 
     /// The edges whose variables are true.

@@ -10,24 +10,27 @@ use super::encoder::Block;
 use super::{ClauseSink, Encoded, Encoder, Lit};
 
 impl Encoder<'_> {
-    /// None if that takes more variables than DIMACS can number. The form must not be tight.
+    /// None if that takes more variables than DIMACS can number.
     pub fn guided(mut self) -> Option<Self> {
-        let (rules, first) = (self.problem.rules, self.variable_count() + 1);
-        let each = usize::from(self.graph.tiling().side_count());
-        self.turns = Block {
-            variables: first..first + each * self.graph.place_bound(),
-            each,
-            ..self.turns
-        };
+        let (rules, mut first) = (self.problem.rules, self.variable_count() + 1);
+        if !self.form.tight {
+            let each = usize::from(self.graph.tiling().side_count());
+            self.turns = Block {
+                variables: first..first + each * self.graph.place_bound(),
+                each,
+                ..self.turns
+            };
+            first = self.turns.variables.end;
+        }
         let (count, meaning) = match rules {
-            _ if rules.admit_only_tight_solutions() => (0, ""),
+            _ if rules.requires_cover() && (self.form.tight || rules.forbids_zigzags()) => (0, ""),
+            _ if self.form.tight => (1, "guide: if it is true, the solution covers the board"),
             _ if rules.requires_cover() => (1, "guide: if it is true, the solution is tight"),
             _ => (
                 2,
                 "guide: if the first is true the solution is tight, and if the second, it also covers the board",
             ),
         };
-        let first = self.turns.variables.end;
         self.guides = Some(Block {
             variables: first..first + count,
             each: 1,
@@ -41,9 +44,13 @@ impl Encoder<'_> {
             return Ok(());
         };
         let mut guides = (0..guides.variables.len()).map(|index| guides.at(index, 0));
-        let (tight, covering) = (guides.next(), guides.next());
-        self.no_u_turns(&mut under(tight, sink))?;
-        self.corner_rule(&mut under(tight, sink))?;
+        let mut tight = None;
+        if !self.form.tight {
+            tight = guides.next();
+            self.no_u_turns(&mut under(tight, sink))?;
+            self.corner_rule(&mut under(tight, sink))?;
+        }
+        let covering = guides.next();
         if covering.is_none() {
             return Ok(());
         }

@@ -2,8 +2,10 @@
 
 mod acyclic;
 mod clauses;
+mod deciding;
 mod encoder;
 mod guidance;
+mod optimum;
 mod reply;
 mod simplify;
 
@@ -14,6 +16,7 @@ use super::lists::Lists;
 use crate::budget::Undecided;
 
 pub(crate) use encoder::Encoder;
+pub(crate) use optimum::Optimum;
 pub(crate) use reply::{Reply, ReplyError};
 pub(crate) use simplify::Values;
 
@@ -41,6 +44,9 @@ pub struct CnfForm {
     /// Leaves out the clauses that lead a solver to a tight solution first. The models are the
     /// same, but large boards are far harder. A tight formula has none anyway.
     pub unguided: bool,
+    /// Keeps only the verdict, and is easy whichever that is: no model means no solution, and each model decodes to one.
+    /// It overrules the three above.
+    pub deciding: bool,
 }
 
 /// A variable or its negation, numbered as in DIMACS.

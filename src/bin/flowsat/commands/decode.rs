@@ -35,6 +35,14 @@ struct Excluded {
     excluded: usize,
 }
 
+/// What it adds for MaxSAT, as for `--shortest`.
+#[derive(Serialize)]
+struct Lengths {
+    length: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<usize>,
+}
+
 impl Decode {
     pub fn run(&self, shared: &Shared) -> Done {
         shared.refuse_a_shard("decode")?;
@@ -168,7 +176,10 @@ fn show(printer: &Printer, decoded: &Decoded, excluded: usize) -> Done {
             decoded.skipped
         ));
     }
-    if !decoded.solutions.is_empty() || excluded == 0 {
+    if let Some(length) = decoded.length {
+        let bound = Some(length).filter(|_| decoded.closing.ending == Ending::Complete);
+        return Ok(printer.close_adding(&decoded.closing, &Lengths { length, bound }));
+    } else if !decoded.solutions.is_empty() || excluded == 0 {
         // A list that may be partial still answers whether there is a solution.
         return Ok(match decoded.closing.ending {
             Ending::Undecided(_) => {

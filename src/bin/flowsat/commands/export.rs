@@ -1,10 +1,12 @@
 //! `flowsat export`.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use flowsat::explain::Hint;
+use flowsat::export::Reduction as Exported;
 use flowsat::puzzle::Play;
 use flowsat::{Board, Budget, Export as Kind, ExportError, Formula, Solution, Solver};
 use itertools::Itertools;
@@ -15,10 +17,18 @@ use crate::input::{self, Puzzles, name_of};
 use crate::output::{Destination, has_extension, is_pattern, make_folder, numbered};
 use crate::status::{Done, Failure, Status};
 
+/// Those in iCNF, unless `--cubes` says otherwise.
+const CUBES: u32 = 64;
+
+/// Extensions that promise a format which flowsat does not export.
+const FOREIGN: [&str; 12] = [
+    "aig", "fzn", "json", "lp", "mps", "mzn", "opb", "png", "qdimacs", "smt2", "svg", "wbo",
+];
+
 #[derive(Args)]
 #[command(
-    after_help = "By default the file is DIMACS and exact: its models are the solutions, one to one.\n\n\
-    Examples:\n  flowsat export board.txt --to dimacs --covers_board -o board.cnf\n  \
+    after_help = "By default the file is DIMACS and exact: its models are the solutions, one to one. If you need only a verdict, give --for deciding.\n\n\
+    Examples:\n  flowsat export board.txt --for deciding --covers_board -o board.cnf\n  \
     flowsat export boards.txt -o 'board-{}.cnf'\n  flowsat export hard.txt --cubes 64 -o cubes"
 )]
 pub(crate) struct Export {
@@ -31,8 +41,8 @@ pub(crate) struct Export {
     /// Leave out the solution in this file, so that the formula asks for another. May be repeated
     #[arg(long, value_name = "ANSWER")]
     exclude: Vec<PathBuf>,
-    /// Split the formula into at most N of similar difficulty, in the folder that -o names
-    #[arg(long, value_name = "N", requires = "output", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    /// Split the formula into at most N of similar difficulty, in the folder that -o names or in one iCNF file
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     cubes: Option<u32>,
     /// List the two cells of each edge variable, in comments
     #[arg(long)]
@@ -43,15 +53,29 @@ pub(crate) struct Export {
 
 impl Export {
     pub fn run(mut self, shared: &Shared) -> Done {
-        for (extension, target) in [("dlx", Target::Dlx), ("dlx2", Target::Dlx2)] {
-            if let Some(path) = &self.output
-                && has_extension(path, &[extension])
-            {
-                self.reduction.to.get_or_insert(target);
+        if let Some(path) = self
+            .output
+            .as_deref()
+            .filter(|_| self.reduction.to.is_none())
+        {
+            let extension = path.extension().unwrap_or_default().to_string_lossy();
+            self.reduction.to = Target::from_str(&extension, true)
+                .ok()
+                .filter(|&to| to != Target::Dimacs);
+            if has_extension(path, &FOREIGN) {
+                return Err(Failure::usage(format!(
+                    "flowsat exports no .{extension}; use .cnf, .wcnf, .icnf, .dlx or .dlx2, or give --to"
+                )));
             }
         }
         let (kind, puzzles) = (self.reduction.export()?, Puzzles::read(&self.files, shared));
-        if !matches!(kind, Kind::Dimacs(_))
+        let is_icnf = self.reduction.to == Some(Target::Icnf);
+        let folder_of_cubes = self.cubes.filter(|_| !is_icnf);
+        if folder_of_cubes.is_some() && self.output.is_none() {
+            return Err(Failure::usage(
+                "--cubes needs a folder, as -o DIR, or --to icnf",
+            ));
+        } else if !matches!(kind, Kind::Dimacs(_))
             && (self.map || self.cubes.is_some() || !self.exclude.is_empty())
         {
             return Err(Failure::usage(
@@ -71,7 +95,14 @@ impl Export {
             .map(|path| input::bytes(path, shared))
             .try_collect()?;
         let inputs = [&self.files[..], &self.exclude[..]].concat();
-        batch::run_plain(Size::side_by_side(puzzles.len(), shared), |page| {
+        // Of one puzzle, a share is some of its cubes.
+        let shares_cubes = folder_of_cubes.is_some() && puzzles.len() == 1;
+        let size = if shares_cubes {
+            Size::single(shared)
+        } else {
+            Size::side_by_side(puzzles.len(), shared)
+        };
+        batch::run_plain(size, |page| {
             let solver = shared.solver(1);
             let budget = solver.budget();
             let board = &puzzles.board(page.index, &budget)?;
@@ -100,14 +131,29 @@ impl Export {
                     .map_err(|failure| failure.about(name_of(path)))?;
                 formula.excluded.push(solution);
             }
-            let Some((most, folder)) = self.cubes.zip(path.as_deref()) else {
+            let split = |most: u32| {
+                solver
+                    .split(board, &formula, most as usize)
+                    .map_err(|error| named(error.into()))
+            };
+            let Some((most, folder)) = folder_of_cubes.zip(path.as_deref()) else {
+                let reduction = match is_icnf {
+                    true => Exported::from(&split(self.cubes.unwrap_or(CUBES))?[..]),
+                    false => Exported::from(&formula),
+                };
                 return write(path.as_deref(), &inputs, |out| {
-                    solver.export(board, &formula, out)
+                    solver.export(board, reduction, out)
                 })
                 .map_err(named);
             };
-            let count =
-                write_cubes(solver, board, &formula, most as usize, folder).map_err(named)?;
+            let cubes = split(most)?;
+            let share = if shares_cubes {
+                shared.share(cubes.len())
+            } else {
+                0..cubes.len()
+            };
+            let count = share.len();
+            write_cubes(solver, board, &cubes, share, folder).map_err(named)?;
             page.note(format!("wrote {count} cube(s) to {}", folder.display()));
             Ok(Status::Yes)
         })
@@ -145,32 +191,42 @@ fn solution_in(
     }
 }
 
-/// Writes all of them or none, and gives their number.
+/// What an interrupted run or another share has written may be there, with its answers.
 fn write_cubes(
     solver: &Solver,
     board: &Board,
-    formula: &Formula,
-    most: usize,
+    cubes: &[Formula],
+    share: Range<usize>,
     folder: &Path,
-) -> Result<usize, Failure> {
-    // An old answer beside a new cube would be taken for its own.
-    let mut entries = folder.read_dir().into_iter().flatten().flatten();
-    if let Some(old) = entries.find(|entry| has_extension(&entry.path(), &["cnf", "out"])) {
-        return Err(Failure::usage(format!(
-            "{} is there already; cubes need a folder with no .cnf or .out file",
-            old.path().display()
-        )));
-    }
-    let cubes = solver.split(board, formula, most)?;
-    make_folder(folder)?;
+) -> Result<(), Failure> {
     let width = cubes.len().to_string().len();
     let paths = (1..=cubes.len())
         .map(|number| folder.join(format!("cube-{number:0width$}.cnf")))
         .collect_vec();
-    let written = paths.iter().zip(&cubes).try_for_each(|(path, cube)| {
-        write(Some(path), &[], |out| solver.export(board, cube, out)).map(drop)
-    });
-    written
-        .map(|()| cubes.len())
-        .inspect_err(|_| paths.iter().for_each(|path| _ = fs::remove_file(path)))
+    let is_own = |path: &Path| {
+        let (index, mut own) = (paths.iter().position(|own| own == path), Vec::new());
+        index.is_some_and(|index| solver.export(board, &cubes[index], &mut own).is_ok())
+            && fs::read(path).is_ok_and(|old| old == own)
+    };
+    // An old answer beside a new cube would be taken for its own.
+    let is_foreign = |path: &PathBuf| match has_extension(path, &["out"]) {
+        true => !(paths.contains(&path.with_extension("")) && path.with_extension("").exists()),
+        false => has_extension(path, &["cnf"]) && !is_own(path),
+    };
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    if let Some(old) = entries.map(|entry| entry.path()).find(is_foreign) {
+        return Err(Failure::usage(format!(
+            "{} is there already, and is not of this split; cubes need a folder with no other .cnf or .out file",
+            old.display()
+        )));
+    }
+    make_folder(folder)?;
+    share
+        .filter(|&index| !paths[index].exists())
+        .try_for_each(|index| {
+            write(Some(&paths[index]), &[], |out| {
+                solver.export(board, &cubes[index], out)
+            })
+            .map(drop)
+        })
 }
