@@ -142,8 +142,10 @@ impl Run<'_> {
                 .map_or(Err(Undecided::Cancelled), |()| Ok(()))
         });
         written?;
-        for (literal, weight) in encoder.costs().filter(|_| formula.shortest) {
-            writeln!(out, "{weight} {} 0", (!literal).0)?;
+        if formula.shortest {
+            for (literal, weight) in encoder.costs() {
+                writeln!(out, "{weight} {} 0", (!literal).0)?;
+            }
         }
         for assumed in formula.cases.iter().flatten() {
             write!(out, "a ")?;

@@ -10,8 +10,7 @@ use crate::engine::control::{Goal, Query, Settings};
 use crate::engine::{build_matrix, tile_matrix};
 use crate::graph::{Graph, Problem};
 use crate::reduce::MatrixKind;
-use crate::reduce::cover::TileForm;
-use crate::reduce::cover::{Item, Matrix};
+use crate::reduce::cover::{Item, Matrix, TileForm};
 use crate::solve::{Run, SolveError};
 
 /// The most that one of Knuth's programs takes. With so few items, no name is too long for it.

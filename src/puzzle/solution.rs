@@ -17,6 +17,11 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// The places that it uses: its cells, with each used lane of a bridge as one.
+    pub(crate) fn length(&self) -> usize {
+        self.paths().map(|(_, path)| path.len()).sum()
+    }
+
     /// Takes the cells of each colour's path, in the order of [`Board::colors`].
     /// Nothing is checked: see [`Board::check`].
     pub fn from_paths(mut paths: Vec<Vec<Cell>>) -> Self {

@@ -46,7 +46,7 @@ impl Run<'_> {
         let mut best: Option<(usize, Solution)> = None;
         let goal = if is_any { Goal::One } else { Goal::Shortest };
         let ending = self.search(Problem::new(&graph, self.rules), goal, &mut |solution| {
-            let length = solution.paths().map(|(_, path)| path.len()).sum();
+            let length = solution.length();
             if best.as_ref().is_none_or(|best| length < best.0) {
                 best = Some((length, solution));
             }

@@ -55,5 +55,7 @@ mod screenshots;
 mod setting;
 #[cfg(feature = "cli")]
 mod solving;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod suites;
 #[cfg(feature = "cli")]
 mod verifying;

@@ -412,3 +412,11 @@ fn stdout_wants_color() -> bool {
     anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never
         && (!is_unforced || std::io::IsTerminal::is_terminal(&stdout))
 }
+
+/// What the shortest solution adds to the closing line of JSON.
+#[derive(Serialize)]
+pub(crate) struct Lengths {
+    pub length: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<usize>,
+}

@@ -281,7 +281,7 @@ mod tests {
                     let other = learner.encoder.other_than(&routes).into_iter();
                     learner.backtrack(0);
                     learner.add_clause(&mut other.map(Literal::from).collect());
-                    assert!(truth.contains(&routes));
+                    assert!(truth.contains(&routes) && !found.contains(&routes));
                     found.push(routes);
                 }
                 found

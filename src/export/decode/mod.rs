@@ -52,10 +52,6 @@ impl Answers {
     }
 }
 
-fn length(solution: &Solution) -> usize {
-    solution.paths().map(|(_, path)| path.len()).sum()
-}
-
 /// CaDiCaL gives one verdict on all the cubes, and other solvers one on each.
 fn are_all_refuted(cases: &[Vec<Lit>], output: &str) -> bool {
     let mut exhausted = Exhausted::default();
@@ -154,7 +150,7 @@ impl Run<'_> {
                 .solutions
                 .first()
                 .filter(|_| formula.shortest)
-                .map(length),
+                .map(Solution::length),
             solutions: answers.solutions,
             closing,
             skipped: answers.skipped,
@@ -253,7 +249,7 @@ impl Run<'_> {
             is_proved,
         } = Optimum::parse(output, variables, &self.budget)?;
         let answers = self.models(graph, formula, reply)?;
-        match answers.solutions.first().map(length).zip(cost) {
+        match answers.solutions.first().map(Solution::length).zip(cost) {
             Some((length, cost)) if is_proved && length != cost => Err(DecodeError::Foreign(
                 format!("its optimum is {cost}, but its model uses {length} places"),
             )),

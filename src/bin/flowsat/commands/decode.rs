@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::args::{Look, Reduction, Shared};
 use crate::input::{self, Puzzles, name_of};
 use crate::output::has_extension;
-use crate::printer::Printer;
+use crate::printer::{Lengths, Printer};
 use crate::status::{Done, Failure, Status};
 
 #[derive(Args)]
@@ -33,14 +33,6 @@ pub(crate) struct Decode {
 #[derive(Serialize)]
 struct Excluded {
     excluded: usize,
-}
-
-/// What it adds for MaxSAT, as for `--shortest`.
-#[derive(Serialize)]
-struct Lengths {
-    length: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bound: Option<usize>,
 }
 
 impl Decode {

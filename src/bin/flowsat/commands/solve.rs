@@ -10,12 +10,11 @@ use flowsat::export::MatrixKind;
 use flowsat::puzzle::{Closing, Ending};
 use flowsat::solve::Shortest;
 use flowsat::{Engine, Solver};
-use serde::Serialize;
 
 use crate::args::{Look, Mode, Shared};
 use crate::choice::Choice;
 use crate::input::Puzzles;
-use crate::printer::{Printer, with_stats};
+use crate::printer::{Lengths, Printer, with_stats};
 use crate::proof::Proving;
 use crate::status::{Done, Failure};
 
@@ -139,13 +138,6 @@ impl Solve {
     }
 }
 
-/// What `--shortest` adds to the closing line of JSON.
-#[derive(Serialize)]
-struct Lengths {
-    length: usize,
-    bound: usize,
-}
-
 fn shortest(solver: &Solver, printer: &Printer) -> Result<(Closing, Option<Lengths>), Failure> {
     let Some(Shortest {
         solution,
@@ -170,6 +162,9 @@ fn shortest(solver: &Solver, printer: &Printer) -> Result<(Closing, Option<Lengt
     }
     Ok((
         Closing::new(1, limit.map_or(Ending::Complete, Ending::Undecided)),
-        Some(Lengths { length, bound }),
+        Some(Lengths {
+            length,
+            bound: Some(bound),
+        }),
     ))
 }
