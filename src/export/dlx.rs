@@ -8,7 +8,7 @@ use super::{ExportError, Reduction};
 use crate::budget::Undecided;
 use crate::engine::control::{Goal, Query, Settings};
 use crate::engine::{build_matrix, tile_matrix};
-use crate::graph::{Graph, Problem};
+use crate::graph::{Graph, Problem, Settled};
 use crate::reduce::MatrixKind;
 use crate::reduce::cover::{Item, Matrix, TileForm};
 use crate::solve::{Run, SolveError};
@@ -71,6 +71,7 @@ impl Run<'_> {
         reduction: &Reduction,
     ) -> Result<Matrix, SolveError> {
         let query = self.query(Problem::new(graph, self.rules), Goal::All);
+        let nothing = &Settled::new(graph, |_| None);
         Ok(match *reduction {
             Reduction::Dlx1(matrix) => build_matrix(
                 &Query {
@@ -81,8 +82,9 @@ impl Run<'_> {
                     ..query
                 },
                 TileForm::Plain,
+ nothing,
             )?,
-            _ => tile_matrix(&query, TileForm::Shaded)?,
+            _ => tile_matrix(&query, TileForm::Shaded, nothing)?,
         })
     }
 

@@ -10,6 +10,7 @@ mod groups;
 mod problem;
 mod random;
 mod scan;
+mod settled;
 mod trace;
 
 use itertools::{Itertools, izip};
@@ -24,6 +25,7 @@ pub(crate) use problem::{Problem, Strictness};
 pub use random::Feature;
 pub(crate) use random::{random_board, random_cell, scatter_terrain};
 pub(crate) use scan::Scan;
+pub(crate) use settled::Settled;
 pub(crate) use trace::{EdgeSet, Routes, places_used};
 
 /// A vertex of the graph. Cells come first, row by row; vertical lanes follow them.

@@ -9,7 +9,7 @@ pub enum Method {
     Rows,
     /// The proofs by counting, topology and capacity.
     Proofs,
-    /// Ruling out the edges that no cover can use, before the race.
+    /// Ruling out the edges that no solution can use: before the race, and before the reductions of the `sat` and `dlx` engines.
     Probing,
     /// Depth-first searches over the shapes of cells.
     Sweeps,

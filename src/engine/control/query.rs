@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Method, tunables};
 use crate::budget::{Budget, Undecided};
 use crate::external::Program;
-use crate::graph::{Problem, Routes};
+use crate::graph::{Problem, Routes, Strictness};
 use crate::platform::threads;
 use crate::reduce::MatrixKind;
 
@@ -86,6 +86,20 @@ impl<'a> Query<'a> {
             budget: self.budget.clone(),
             settings: self.settings,
         }
+    }
+
+    /// The strictest that misses nothing that the goal needs.
+    pub fn strictness(&self) -> Strictness {
+        let rules = self.problem.rules;
+        if rules.admit_only_tight_solutions() || (rules.admit_shortcuts() && self.goal != Goal::All) {
+            Strictness::Tight
+        } else {
+            Strictness::Exact
+        }
+    }
+
+    pub fn may_probe(&self) -> bool {
+        self.settings.uses(Method::Probing) && self.problem.graph.place_bound() <= tunables::MOST_PROBED_PLACES
     }
 
     /// Runs a search that recurses as deep as there are places, on a stack that can hold it.

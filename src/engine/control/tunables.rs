@@ -25,6 +25,10 @@ pub(crate) const SHORT_HEAD_START: u64 = 200;
 /// Probing takes a few microseconds a place, and more memory than the searches that suit a larger board.
 pub(crate) const MOST_PROBED_PLACES: usize = 20_000;
 
+/// Probing leaves this many open edges to varisat and dlx-rs, which settle so few at once. With none it would
+/// solve nearly every published puzzle itself, and those engines would check nothing. More slows `sat`.
+pub(crate) const EDGES_FOR_A_SOLVER: usize = 80;
+
 /// The work for each place that a race does before the slow refutations. Less slows published puzzles.
 pub(crate) const SLOW_REFUTATION_DELAY: u64 = 1000;
 

@@ -9,9 +9,10 @@ const BYTES_PER_ENTRY: usize = 96;
 
 use super::control::tunables::FEW_ENTRIES;
 use super::for_each_path;
+use super::learn::presolve;
 use crate::budget::Undecided;
 use crate::engine::control::{Goal, Halt, Query, Sink, Stats};
-use crate::graph::Problem;
+use crate::graph::{Problem, Settled};
 use crate::puzzle::Rules;
 use crate::reduce::MatrixKind;
 use crate::reduce::cover::{Matrix, PathMatrix, TileForm, TileMatrix};
@@ -35,7 +36,12 @@ pub(super) fn search(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Resul
 }
 
 fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    let matrix = build_matrix(&query.about(problem, query.goal), TileForm::Shaped)?;
+    let stage = &query.about(problem, query.goal);
+    let Some(settled) = presolve(stage, stage.strictness())? else {
+        stats.set_method("probing");
+        return Ok(());
+    };
+    let matrix = build_matrix(stage, TileForm::Shaped, &settled)?;
     stats.set_method(if matrix.kind == MatrixKind::Paths {
         "paths as options"
     } else {
@@ -57,14 +63,14 @@ fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) ->
 }
 
 /// The matrix that the settings name, or else paths if they are few, and tiles if not.
-pub(crate) fn build_matrix(query: &Query, form: TileForm) -> Result<Matrix, Halt> {
+pub(crate) fn build_matrix(query: &Query, form: TileForm, settled: &Settled) -> Result<Matrix, Halt> {
     match query.settings.matrix {
         Some(MatrixKind::Paths) => of_paths(query, usize::MAX),
-        Some(MatrixKind::Tiles) => tile_matrix(query, form),
-        None if query.problem.graph.place_bound() > 64 => tile_matrix(query, form),
+        Some(MatrixKind::Tiles) => tile_matrix(query, form, settled),
+        None if query.problem.graph.place_bound() > 64 => tile_matrix(query, form, settled),
         None => of_paths(query, FEW_ENTRIES).or_else(|halt| {
             if let Halt::Enough = halt {
-                tile_matrix(query, form)
+                tile_matrix(query, form, settled)
             } else {
                 Err(halt)
             }
@@ -101,7 +107,7 @@ fn of_paths(query: &Query, most: usize) -> Result<Matrix, Halt> {
     Ok(builder.matrix)
 }
 
-pub(crate) fn tile_matrix(query: &Query, form: TileForm) -> Result<Matrix, Halt> {
+pub(crate) fn tile_matrix(query: &Query, form: TileForm, settled: &Settled) -> Result<Matrix, Halt> {
     query
         .budget
         .reserve(query.problem.graph.edge_bound() * size_of::<usize>())?;
@@ -109,7 +115,7 @@ pub(crate) fn tile_matrix(query: &Query, form: TileForm) -> Result<Matrix, Halt>
     for (rank, place) in query.problem.graph.places().enumerate() {
         require_room(query, &builder.matrix)?;
         query.budget.check()?;
-        builder.add_place(rank, place);
+        builder.add_place(rank, place, settled);
     }
     require_room(query, &builder.matrix)?;
     Ok(builder.matrix)

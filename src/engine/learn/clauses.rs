@@ -4,6 +4,7 @@
 //! a watched literal is false only if some literal of its clause is true.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::trail::{ClauseId, Literal, Reason, Trail};
 use crate::engine::control::tunables::learning;
@@ -24,8 +25,8 @@ struct Watch {
 pub(super) struct ClauseStore {
     store: Vec<Literal>,
     /// For each literal, the others of the clauses of two that hold it.
-    pairs: Vec<Vec<Literal>>,
-    watches: Vec<Vec<Watch>>,
+    pairs: Vec<SmallVec<[Literal; 6]>>,
+    watches: Vec<SmallVec<[Watch; 7]>>,
     /// How many literals of the trail have been propagated.
     pub head: usize,
     pub work: u64,
@@ -35,8 +36,8 @@ impl ClauseStore {
     pub fn new(variables: usize) -> Self {
         Self {
             store: Vec::new(),
-            pairs: vec![Vec::new(); 2 * variables],
-            watches: vec![Vec::new(); 2 * variables],
+            pairs: vec![SmallVec::new(); 2 * variables],
+            watches: vec![SmallVec::new(); 2 * variables],
             head: 0,
             work: 0,
         }
@@ -82,7 +83,8 @@ impl ClauseStore {
                     return false;
                 }
             }
-            let mut watches = std::mem::take(&mut self.watches[falsified.index()]);
+            let mut list = std::mem::take(&mut self.watches[falsified.index()]);
+            let watches = &mut list[..];
             self.work += 4 + watches.len() as u64;
             let (mut kept, mut next) = (0, 0);
             while next < watches.len() {
@@ -112,8 +114,8 @@ impl ClauseStore {
                         continue;
                     } else if trail.is_false(other) {
                         conflict.extend_from_slice(literals);
-                        watches.drain(kept..next - 1);
-                        self.watches[falsified.index()] = watches;
+                        list.drain(kept..next - 1);
+                        self.watches[falsified.index()] = list;
                         return false;
                     }
                     trail.assign(other, Reason::Clause(clause));
@@ -124,8 +126,8 @@ impl ClauseStore {
                 };
                 kept += 1;
             }
-            watches.truncate(kept);
-            self.watches[falsified.index()] = watches;
+            list.truncate(kept);
+            self.watches[falsified.index()] = list;
         }
         true
     }
@@ -135,7 +137,7 @@ impl ClauseStore {
     pub fn forget(&mut self, trail: &Trail) {
         debug_assert!(trail.decisions.is_empty() && self.head == trail.literals.len());
         let old = std::mem::take(&mut self.store);
-        self.watches.iter_mut().for_each(Vec::clear);
+        self.watches.iter_mut().for_each(SmallVec::clear);
         let starts = std::iter::successors(Some(0), |&start| {
             old.get(start).map(|length| start + HEADER + length.index())
         });

@@ -1,10 +1,20 @@
 //! What propagation makes of one more decision.
 
+use itertools::Itertools;
+
 use super::Learner;
 use super::trail::{Literal, Reason};
 use crate::budget::{Budget, Undecided};
-use crate::graph::Graph;
+use crate::engine::control::Query;
+use crate::engine::control::tunables::EDGES_FOR_A_SOLVER;
+use crate::graph::{Settled, Strictness};
 use crate::reduce::cnf::Lit;
+
+/// What a reduction of the query need not encode. None if there is no solution.
+pub(crate) fn presolve(query: &Query, strictness: Strictness) -> Result<Option<Settled>, Undecided> {
+    let left = if query.may_probe() { EDGES_FOR_A_SOLVER } else { usize::MAX };
+    Learner::new(query.problem, strictness, &query.budget)?.probe(left, &query.budget)
+}
 
 impl Learner<'_> {
     /// Before the search: takes these edge literals for granted. False if propagation refutes them.
@@ -22,50 +32,60 @@ impl Learner<'_> {
             .filter(|&edge| self.trail.is_open(edge.into()))
     }
 
-    /// Before the search: the graph without the edges that no solution uses, as far as trying each edge both ways
-    /// shows. None if that shows that there is no solution.
-    pub fn probe(&mut self, budget: &Budget) -> Result<Option<Graph>, Undecided> {
+    /// Before the search: what trying each edge both ways settles, until at most `left` edges are open.
+    /// None if that shows that there is no solution.
+    pub fn probe(&mut self, left: usize, budget: &Budget) -> Result<Option<Settled>, Undecided> {
+        if !self.assume(&[]) {
+            return Ok(None);
+        }
+        let mut open = self.open_edges().count();
         let mut has_learnt = true;
         while std::mem::take(&mut has_learnt) {
-            if !self.assume(&[]) {
-                return Ok(None);
-            }
-            budget.check()?;
-            for literal in self
-                .open_edges()
-                .flat_map(|edge| [edge, !edge])
-                .collect::<Vec<_>>()
-            {
-                if self.trail.is_open(literal.into()) && self.look_ahead(literal).is_none() {
-                    has_learnt = true;
-                    if !self.assume(&[!literal]) {
-                        return Ok(None);
-                    }
+            // What follows from a literal that holds up is unlikely to fail, and cannot in the last round.
+            let mut holds_up = vec![false; 2 * self.encoder.variable_count()];
+            let edges = self.open_edges().collect_vec();
+            for (count, lit) in edges.iter().flat_map(|&edge| [edge, !edge]).enumerate() {
+                budget.check_at(count)?;
+                let (literal, known) = (Literal::from(lit), self.trail.literals.len());
+                if open <= left
+                    || !self.trail.is_open(literal)
+                    || holds_up[literal.index()]
+                    || self.suppose(literal, |next| holds_up[next.index()] = true)
+                {
+                    continue;
+                } else if !self.assume(&[!lit]) {
+                    return Ok(None);
                 }
+                has_learnt = true;
+                let news = self.trail.literals[known..].iter();
+                open -= news.filter(|new| new.variable() < self.encoder.edge_count()).count();
             }
         }
-        let mut graph = self.graph.clone();
-        for (edge, [one, other]) in self.graph.edges() {
-            if self.trail.is_false(self.encoder.edge(edge).into()) {
-                graph.retain_links(one, |next| next != other);
-            }
+        Ok(Some(Settled::new(self.graph, |edge| {
+            let literal = self.encoder.edge(edge).into();
+            (!self.trail.is_open(literal)).then(|| self.trail.is_true(literal))
+        })))
+    }
+
+    /// Whether propagation finds no fault with `literal`. If so, `visit` sees all that follows from it.
+    fn suppose(&mut self, literal: Literal, visit: impl FnMut(Literal)) -> bool {
+        let before = self.trail.literals.len();
+        self.trail.decisions.push(before);
+        self.trail.assign(literal, Reason::None);
+        let holds = self.propagate();
+        if holds {
+            self.trail.literals[before..].iter().copied().for_each(visit);
         }
-        Ok(Some(graph))
+        self.backtrack(0);
+        self.conflict.clear();
+        holds
     }
 
     /// The edge variables that `literal` settles, itself included, or none if it fails.
     pub fn look_ahead(&mut self, literal: Lit) -> Option<Vec<usize>> {
-        let before = self.trail.literals.len();
-        self.trail.decisions.push(before);
-        self.trail.assign(Literal::from(literal), Reason::None);
-        let holds = self.propagate();
-        let variables = self.trail.literals[before..]
-            .iter()
-            .map(|literal| literal.variable() + 1);
-        let edges = variables
-            .filter(|&variable| variable <= self.encoder.edge_count())
-            .collect();
-        self.backtrack(0);
+        let mut edges = Vec::new();
+        let holds = self.suppose(literal.into(), |next| edges.push(next.variable() + 1));
+        edges.retain(|&variable| variable <= self.encoder.edge_count());
         holds.then_some(edges)
     }
 }

@@ -35,6 +35,8 @@ use partial_paths::PartialPaths;
 use trail::{Literal, Reason, Trail};
 use vsids::Vsids;
 
+pub(super) use look_ahead::presolve;
+
 const BYTES_PER_CLAUSE: usize = 60;
 
 /// How many steps of propagation or analysis make one unit of effort.

@@ -84,20 +84,18 @@ fn solve(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> 
     }
     let tight = (!opening.rules_out_its_stage()).then_some(first);
     let Problem { graph, rules, .. } = query.problem;
-    if !(rules.call_for_detours()
-        && graph.place_bound() <= tunables::MOST_PROBED_PLACES
-        && query.settings.uses(Method::Probing))
+    if !(rules.call_for_detours() && query.may_probe())
     {
         return race(query, tight, stats, sink);
     }
     // What a cover forces, such as a path into a corner or over a bridge, then binds the searches without cover too.
     match Learner::new(query.problem, Strictness::Exact, &query.budget)
-        .and_then(|mut learner| learner.probe(&query.budget))
+        .and_then(|mut learner| learner.probe(0, &query.budget))
     {
-        Ok(Some(ref graph)) => race(
+        Ok(Some(settled)) => race(
             &query.about(
                 Problem {
-                    graph,
+                    graph: &settled.cut(graph),
                     ..query.problem
                 },
                 Goal::One,

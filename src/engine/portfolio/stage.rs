@@ -30,16 +30,9 @@ pub(super) struct Stage<'a> {
 impl<'a> Stage<'a> {
     /// The easiest formulation that misses nothing that the goal needs.
     pub fn complete(query: &Query<'a>) -> Self {
-        let rules = query.problem.rules;
-        let is_tight = rules.admit_only_tight_solutions()
-            || (rules.admit_shortcuts() && query.goal != Goal::All);
         Self {
             problem: query.problem,
-            strictness: if is_tight {
-                Strictness::Tight
-            } else {
-                Strictness::Exact
-            },
+            strictness: query.strictness(),
             completeness: Completeness::Complete,
         }
     }

@@ -265,8 +265,9 @@ fn probing_cuts_no_edge_of_any_cover() {
         let budget = &Budget::unlimited();
         Learner::new(problem, Strictness::Exact, budget)
             .unwrap()
-            .probe(budget)
+            .probe(0, budget)
             .unwrap()
+            .map(|settled| settled.cut(problem.graph))
     }
     for_planted_boards(12, 60, 20, |problem| assert!(probed(problem).is_some()));
     let mut cut = 0;

@@ -7,12 +7,13 @@ mod outside;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::learn::presolve;
 use super::local::splice_loops;
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Stats, Step};
 use crate::graph::{EdgeSet, Place, Problem, Routes, Strictness};
 use crate::reduce::CnfForm;
-use crate::reduce::cnf::{Encoder, Lit, Values};
+use crate::reduce::cnf::{Encoder, Lit, Residue};
 
 use backend::Backend;
 pub(crate) use in_varisat::prove;
@@ -26,14 +27,10 @@ pub(super) struct Formula<'a> {
     goal: Goal,
     encoder: Encoder<'a>,
     /// None once the formula is known to have no further model.
-    forced: Option<Values>,
+    residue: Option<Residue>,
     backend: Box<dyn Backend + 'a>,
-    /// The solver's number for each variable that it has seen, and 0 for the others.
-    numbers: Vec<i32>,
-    variables: i32,
     clauses: u64,
     loops_cut: u64,
-    buffer: Vec<Lit>,
 }
 
 impl<'a> Formula<'a> {
@@ -54,50 +51,36 @@ impl<'a> Formula<'a> {
             tight: strictness == Strictness::Tight,
             ..CnfForm::default()
         };
-        let encoder = Encoder::new(problem, form).ok_or(Undecided::Memory)?;
-        let clauses = encoder.clauses(BYTES_PER_CLAUSE, budget)?;
+        let mut encoder = Encoder::new(problem, form).ok_or(Undecided::Memory)?;
+        budget.reserve(encoder.estimated_clauses().saturating_mul(BYTES_PER_CLAUSE))?;
+        let settled = presolve(query, strictness)?;
         let mut formula = Self {
             problem,
             goal,
-            forced: Values::forced_by(&clauses, encoder.variable_count(), budget)?,
-            numbers: vec![0; encoder.variable_count() + 1],
-            encoder,
+            residue: settled.map(|settled| Residue::new(&mut encoder, &settled)),
+            encoder: encoder.clone(),
             backend,
-            variables: 0,
             clauses: 0,
             loops_cut: 0,
-            buffer: Vec::new(),
         };
-        for (index, clause) in clauses.iter().enumerate() {
-            budget.check_at(index)?;
+        let mut count = 0;
+        encoder.encode(&mut |clause| {
             formula.add(clause);
-        }
+            count += 1;
+            budget.check_at(count)
+        })?;
         Ok(formula)
     }
 
-    /// Gives the solver what is left of `clause` once the forced values are taken out.
+    /// Gives the solver what is left of `clause` once the known values are taken out.
     fn add(&mut self, clause: &[Lit]) {
-        let Some(rest) = self
-            .forced
-            .as_ref()
-            .and_then(|forced| forced.reduce(clause))
-        else {
-            return;
-        };
-        self.buffer.clear();
-        for literal in rest {
-            let number = &mut self.numbers[literal.variable()];
-            if *number == 0 {
-                self.variables += 1;
-                *number = self.variables;
+        match self.residue.as_mut().and_then(|residue| residue.of(clause)) {
+            None => {}
+            Some([]) => self.residue = None,
+            Some(rest) => {
+                self.clauses += 1;
+                self.backend.add_clause(rest);
             }
-            self.buffer.push(Lit(*number).signed(literal.is_positive()));
-        }
-        if self.buffer.is_empty() {
-            self.forced = None;
-        } else {
-            self.clauses += 1;
-            self.backend.add_clause(&self.buffer);
         }
     }
 
@@ -135,7 +118,7 @@ impl<'a> Formula<'a> {
 
 impl Resumable for Formula<'_> {
     fn advance(&mut self, _: &mut Effort, budget: &Budget) -> Result<Step, Halt> {
-        while let Some(forced) = &self.forced {
+        while let Some(residue) = &self.residue {
             budget.check()?;
             let answer = if self.clauses == 0 {
                 Some(Vec::new())
@@ -143,11 +126,7 @@ impl Resumable for Formula<'_> {
                 self.backend.solve(budget)?
             };
             let Some(model) = answer else { break };
-            let chosen =
-                |literal: Lit| model.get(self.numbers[literal.variable()] as usize) == Some(&true);
-            let edges = self
-                .encoder
-                .decode(|edge| forced.of(edge).unwrap_or_else(|| chosen(edge)));
+            let edges = self.encoder.decode(|edge| residue.is_true(edge, &model));
             if let Some(routes) = self.harvest(edges) {
                 return Ok(Step::Found(routes));
             }
@@ -156,7 +135,7 @@ impl Resumable for Formula<'_> {
     }
 
     fn report(&self, stats: &mut Stats) {
-        stats.add("variables", self.variables as u64);
+        stats.add("variables", self.residue.as_ref().map_or(0, Residue::variable_count));
         stats.add("clauses", self.clauses);
         stats.add("loops cut", self.loops_cut);
     }

@@ -1,17 +1,32 @@
 //! One function for each rule.
 
 use itertools::{Itertools, chain, izip};
+use smallvec::SmallVec;
 
 use super::{ClauseSink, ColorCode, Encoded, Encoder, Lit};
-use crate::graph::{Place, Role};
+use crate::graph::{Edge, Place, Role};
 use crate::puzzle::Tiling;
 
+/// Those of one place.
+type Edges = SmallVec<[Lit; 6]>;
+
 impl Encoder<'_> {
-    fn edges_at(&self, place: Place) -> Vec<Lit> {
-        self.graph
-            .incident(place)
-            .map(|(edge, _)| self.edge(edge))
-            .collect()
+    fn is_open(&self, place: Place) -> bool {
+        self.finished.get(place.index()) != Some(&true)
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place> {
+        self.graph.places().filter(|&place| self.is_open(place))
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (Edge, [Place; 2])> {
+        let edges = self.graph.edges();
+        edges.filter(|(_, ends)| ends.iter().any(|&end| self.is_open(end)))
+    }
+
+    fn edges_at(&self, place: Place) -> Edges {
+        let edges = self.graph.incident(place);
+        edges.map(|(edge, _)| self.edge(edge)).collect()
     }
 
     fn edge_between(&self, one: Place, other: Place) -> Lit {
@@ -24,14 +39,14 @@ impl Encoder<'_> {
         for end in graph.colors().flat_map(|color| graph.terminals(color)) {
             let edges = self.edges_at(end);
             sink(&edges)?;
-            at_most_one(edges.into_iter(), sink)?;
+            at_most_one(edges.iter().copied(), sink)?;
         }
         Ok(())
     }
 
     /// Any other cell has no edge or two.
     pub(super) fn cell_degrees(&self, sink: &mut ClauseSink) -> Encoded {
-        for place in self.graph.places() {
+        for place in self.places() {
             if self.graph.role(place) != Role::Open {
                 continue;
             }
@@ -62,7 +77,7 @@ impl Encoder<'_> {
     /// A place that must be used has two edges. For any other, a variable says whether it is.
     pub(super) fn covering(&self, sink: &mut ClauseSink) -> Encoded {
         let mut clause = Vec::new();
-        for place in self.graph.places() {
+        for place in self.places() {
             if self.graph.terminal_color(place).is_some() {
                 continue;
             }
@@ -83,7 +98,7 @@ impl Encoder<'_> {
     /// A terminal has its colour. With a variable for each colour, a used place has exactly one.
     pub(super) fn cell_colors(&self, sink: &mut ClauseSink) -> Encoded {
         let is_one_hot = self.form.colors == ColorCode::OneHot;
-        for place in self.graph.places() {
+        for place in self.places() {
             let variables = self.colors.of(place.index());
             if let Some(color) = self.graph.terminal_color(place) {
                 let is_set = |offset: usize| {
@@ -106,7 +121,7 @@ impl Encoder<'_> {
 
     /// The two ends of a used edge have one colour.
     pub(super) fn edge_colors(&self, sink: &mut ClauseSink) -> Encoded {
-        for (edge, [one, other]) in self.graph.edges() {
+        for (edge, [one, other]) in self.edges() {
             let edge = self.edge(edge);
             for (a, b) in izip!(self.colors.of(one.index()), self.colors.of(other.index())) {
                 sink(&[!edge, !a, b])?;
@@ -126,7 +141,7 @@ impl Encoder<'_> {
 
     /// Neighbours of one colour are joined by their edge.
     pub(super) fn no_zigzag(&self, sink: &mut ClauseSink) -> Encoded {
-        for (edge, ends) in self.graph.edges() {
+        for (edge, ends) in self.edges() {
             let bits = self.neighbors_differ.of(self.rank(edge));
             self.differ(ends, Some(self.edge(edge)), bits, sink)?;
         }
@@ -161,7 +176,7 @@ impl Encoder<'_> {
 
     /// A turn is not continued around the place inside it, and a triangle has at most one edge.
     pub(super) fn no_u_turns(&self, sink: &mut ClauseSink) -> Encoded {
-        for place in self.graph.places() {
+        for place in self.places() {
             for turn in self.graph.tiling().turns() {
                 let turns = self.turn(place, turn);
                 let Some(corner) = self.graph.corner(place, turn) else {
@@ -187,7 +202,7 @@ impl Encoder<'_> {
     /// The place inside a turn is a terminal, or turns the same way, or is unused and not above it.
     pub(super) fn corner_rule(&self, sink: &mut ClauseSink) -> Encoded {
         let (graph, tiling) = (self.graph, self.graph.tiling());
-        for (place, turn) in graph.places().cartesian_product(tiling.turns()) {
+        for (place, turn) in self.places().cartesian_product(tiling.turns()) {
             let Some(corner) = graph.corner(place, turn) else {
                 continue;
             };
@@ -222,7 +237,7 @@ pub(super) fn at_most_one(literals: impl Iterator<Item = Lit>, sink: &mut Clause
 }
 
 /// Whichever of `edges` is used, so is another.
-fn never_alone(mut edges: Vec<Lit>, sink: &mut ClauseSink) -> Encoded {
+fn never_alone(mut edges: Edges, sink: &mut ClauseSink) -> Encoded {
     for index in 0..edges.len() {
         edges[index] = !edges[index];
         sink(&edges)?;

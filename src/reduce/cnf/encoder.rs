@@ -45,6 +45,8 @@ pub(crate) struct Encoder<'a> {
     pub(super) positions: Block,
     /// Set for a guided formula, even if it needs no such variable.
     pub(super) guides: Option<Block>,
+    /// By place, or empty: whether its clauses are known to hold, and are left out.
+    pub(super) finished: Vec<bool>,
     /// Clauses that narrow the question, and come last.
     pub demands: Vec<Vec<Lit>>,
     /// The formula of a cover, if this one is only [the connection](Self::around_a_cover) that it implies.
@@ -121,6 +123,7 @@ impl<'a> Encoder<'a> {
                 "place: its position on the path",
             ),
             guides: None,
+            finished: Vec::new(),
             demands: Vec::new(),
             cover: None,
         };

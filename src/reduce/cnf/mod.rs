@@ -7,6 +7,7 @@ mod encoder;
 mod guidance;
 mod optimum;
 mod reply;
+mod residue;
 mod simplify;
 
 use std::io::{self, Write};
@@ -18,6 +19,7 @@ use crate::budget::Undecided;
 pub(crate) use encoder::Encoder;
 pub(crate) use optimum::Optimum;
 pub(crate) use reply::{Reply, ReplyError};
+pub(crate) use residue::Residue;
 pub(crate) use simplify::Values;
 
 /// How a place's colour is written in variables.

@@ -55,11 +55,4 @@ impl Values {
     pub fn of(&self, literal: Lit) -> Option<bool> {
         self.0[literal.variable()].map(|value| value == literal.is_positive())
     }
-
-    /// What is left of `clause`, or none if it is satisfied.
-    pub fn reduce<'a>(&'a self, clause: &'a [Lit]) -> Option<impl Iterator<Item = Lit> + 'a> {
-        let is_satisfied = clause.iter().any(|&literal| self.of(literal) == Some(true));
-        let is_open = |literal: &Lit| self.of(*literal).is_none();
-        (!is_satisfied).then(|| clause.iter().copied().filter(is_open))
-    }
 }

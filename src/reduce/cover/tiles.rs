@@ -7,7 +7,7 @@
 use itertools::{Itertools, chain};
 
 use super::{Family, Item, Matrix, MatrixKind};
-use crate::graph::{Edge, Graph, Place, Problem, Turn};
+use crate::graph::{Edge, Graph, Place, Problem, Settled, Turn};
 use crate::puzzle::Color;
 use crate::reduce::{bits_for, edge_ranks};
 
@@ -138,8 +138,8 @@ impl<'a> TileMatrix<'a> {
         }
     }
 
-    /// Adds the tiles of `place`, which is the graph's place of this `rank`.
-    pub fn add_place(&mut self, rank: usize, place: Place) {
+    /// Adds the tiles of `place`, which is the graph's place of this `rank`, as far as they agree with what is `settled`.
+    pub fn add_place(&mut self, rank: usize, place: Place, settled: &Settled) {
         let graph = self.graph;
         // Unused comes first, so that covers without loops do.
         let unused = (!self.problem.must_use(place)).then(Vec::new);
@@ -152,15 +152,18 @@ impl<'a> TileMatrix<'a> {
         let codes = (0..all.len()).map(code).collect_vec();
         for (links, &code) in all.iter().zip(&codes) {
             let touched = chain([place], links.iter().map(|link| link.1));
-            let terminals = touched
-                .filter_map(|near| graph.terminal_color(near))
+            let known = touched
+                .filter_map(|near| settled.color(near))
                 .collect_vec();
             let shape = Tile {
                 place,
                 color: None,
                 links,
             };
-            if !terminals.iter().all_equal() || self.has_hopeless_turn(&shape) {
+            let is_ruled_out = graph
+                .incident(place)
+                .any(|(edge, next)| settled.is_used(edge) == Some(!shape.reaches(next)));
+            if is_ruled_out || !known.iter().all_equal() || self.has_hopeless_turn(&shape) {
                 continue;
             } else if self.form == TileForm::Shaped {
                 self.add_shape(
@@ -171,7 +174,7 @@ impl<'a> TileMatrix<'a> {
             }
             let colors = graph
                 .colors()
-                .filter(|color| !links.is_empty() && terminals.iter().all(|other| other == color));
+                .filter(|color| !links.is_empty() && known.iter().all(|other| other == color));
             for color in chain(links.is_empty().then_some(None), colors.map(Some)) {
                 self.add_tile(rank, &Tile { color, ..shape }, code);
             }
