@@ -31,7 +31,7 @@ pub(crate) use frontier::count_solutions;
 pub(crate) use learn::Learner;
 pub(crate) use portfolio::list_paths;
 pub(crate) use refute::{Arguments, Refutation, refutes};
-pub(crate) use sat::{prove, prove_outside};
+pub(crate) use sat::{prove, prove_outside, refutes_outside};
 pub(crate) use sweep::{Order, Sweep};
 
 /// A method of solving. All are exact, and all serve every board and rule set.

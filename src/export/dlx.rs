@@ -82,7 +82,7 @@ impl Run<'_> {
                     ..query
                 },
                 TileForm::Plain,
- nothing,
+                nothing,
             )?,
             _ => tile_matrix(&query, TileForm::Shaded, nothing)?,
         })

@@ -5,6 +5,7 @@
 mod decode;
 mod dimacs;
 mod dlx;
+mod effort;
 mod formula;
 mod header;
 mod proof;
@@ -21,6 +22,7 @@ use split::split;
 
 pub use crate::reduce::{CnfForm, ColorCode, MatrixKind};
 pub use decode::{Cubes, DecodeError, Decoded};
+pub use effort::Effort;
 pub use formula::Formula;
 pub use header::ExportedFile;
 

@@ -3,9 +3,9 @@
 
 use itertools::Itertools;
 
-use super::Generator;
+use super::{FRUGAL_CELLS, Generator};
 use crate::budget::Undecided;
-use crate::engine::control::tunables::PROOF_FUEL;
+use crate::engine::control::tunables::{PROOF_FUEL, SPOILING_FUEL};
 use crate::engine::control::{Goal, Stats};
 use crate::engine::{Arguments, refutes};
 use crate::graph::{Graph, Problem};
@@ -24,8 +24,14 @@ impl Generator<'_> {
         most: usize,
     ) -> Result<Option<usize>, SolveError> {
         let solver = self.solver.within(&self.budget).rules(rules);
+        let is_spoiling = most == 1 && self.request.cells() > FRUGAL_CELLS;
+        let fuel = if is_spoiling {
+            SPOILING_FUEL
+        } else {
+            PROOF_FUEL
+        };
         solver.ask(board, |run| {
-            run.briefly(PROOF_FUEL, |run| Ok(run.first(goal, most)?.len()))
+            run.briefly(fuel, |run| Ok(run.first(goal, most)?.len()))
         })
     }
 

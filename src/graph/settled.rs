@@ -38,7 +38,10 @@ impl Settled {
     /// Whether `place` is known to be unused, or its edges and its colour are.
     pub fn is_finished(&self, graph: &Graph, place: Place) -> bool {
         let has_no_color = self.color(place).is_none();
-        graph.incident(place).all(|(edge, _)| self.is_used(edge).is_some_and(|is_used| !(is_used && has_no_color)))
+        graph.incident(place).all(|(edge, _)| {
+            self.is_used(edge)
+                .is_some_and(|is_used| !(is_used && has_no_color))
+        })
     }
 
     /// The graph without the edges that are not used.

@@ -13,7 +13,10 @@ const GROUPS: [(&str, &[&str]); 4] = [
         "For students and teachers",
         &["verify", "cross-check", "suite", "grade", "compare"],
     ),
-    ("For SAT and exact-cover solvers", &["export", "decode"]),
+    (
+        "For SAT and exact-cover solvers",
+        &["export", "decode", "family"],
+    ),
     ("For your shell", &["completions", "man"]),
 ];
 

@@ -11,6 +11,7 @@ mod figure;
 mod findings;
 mod help;
 mod input;
+mod kind;
 mod output;
 mod printer;
 mod progress;

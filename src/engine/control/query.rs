@@ -91,7 +91,8 @@ impl<'a> Query<'a> {
     /// The strictest that misses nothing that the goal needs.
     pub fn strictness(&self) -> Strictness {
         let rules = self.problem.rules;
-        if rules.admit_only_tight_solutions() || (rules.admit_shortcuts() && self.goal != Goal::All) {
+        if rules.admit_only_tight_solutions() || (rules.admit_shortcuts() && self.goal != Goal::All)
+        {
             Strictness::Tight
         } else {
             Strictness::Exact
@@ -99,7 +100,8 @@ impl<'a> Query<'a> {
     }
 
     pub fn may_probe(&self) -> bool {
-        self.settings.uses(Method::Probing) && self.problem.graph.place_bound() <= tunables::MOST_PROBED_PLACES
+        self.settings.uses(Method::Probing)
+            && self.problem.graph.place_bound() <= tunables::MOST_PROBED_PLACES
     }
 
     /// Runs a search that recurses as deep as there are places, on a stack that can hold it.

@@ -141,6 +141,12 @@ pub(crate) const MOST_LISTED_TO_COUNT: u32 = 20_000;
 /// puzzles, and spends longer on those that it then drops.
 pub(crate) const PROOF_FUEL: u64 = 4000;
 
+/// The same, for a proof that a large board has no solution. Most such proofs are short or out of reach.
+pub(crate) const SPOILING_FUEL: u64 = PROOF_FUEL / 10;
+
+/// Where the measuring of a formula's effort ends, after some seconds. The docs give the number.
+pub(crate) const MOST_LEARNT_CLAUSES: usize = 100_000;
+
 /// Sweeps with a memory share their turns by the inverse of the work that each seems to have left, times its handicap.
 pub(crate) mod favor {
     /// That guess is rough, so none gets less than this part of what the likeliest gets.

@@ -63,7 +63,11 @@ fn solve(query: &Query, problem: Problem, stats: &mut Stats, sink: &mut Sink) ->
 }
 
 /// The matrix that the settings name, or else paths if they are few, and tiles if not.
-pub(crate) fn build_matrix(query: &Query, form: TileForm, settled: &Settled) -> Result<Matrix, Halt> {
+pub(crate) fn build_matrix(
+    query: &Query,
+    form: TileForm,
+    settled: &Settled,
+) -> Result<Matrix, Halt> {
     match query.settings.matrix {
         Some(MatrixKind::Paths) => of_paths(query, usize::MAX),
         Some(MatrixKind::Tiles) => tile_matrix(query, form, settled),
@@ -107,7 +111,11 @@ fn of_paths(query: &Query, most: usize) -> Result<Matrix, Halt> {
     Ok(builder.matrix)
 }
 
-pub(crate) fn tile_matrix(query: &Query, form: TileForm, settled: &Settled) -> Result<Matrix, Halt> {
+pub(crate) fn tile_matrix(
+    query: &Query,
+    form: TileForm,
+    settled: &Settled,
+) -> Result<Matrix, Halt> {
     query
         .budget
         .reserve(query.problem.graph.edge_bound() * size_of::<usize>())?;

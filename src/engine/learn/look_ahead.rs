@@ -11,8 +11,15 @@ use crate::graph::{Settled, Strictness};
 use crate::reduce::cnf::Lit;
 
 /// What a reduction of the query need not encode. None if there is no solution.
-pub(crate) fn presolve(query: &Query, strictness: Strictness) -> Result<Option<Settled>, Undecided> {
-    let left = if query.may_probe() { EDGES_FOR_A_SOLVER } else { usize::MAX };
+pub(crate) fn presolve(
+    query: &Query,
+    strictness: Strictness,
+) -> Result<Option<Settled>, Undecided> {
+    let left = if query.may_probe() {
+        EDGES_FOR_A_SOLVER
+    } else {
+        usize::MAX
+    };
     Learner::new(query.problem, strictness, &query.budget)?.probe(left, &query.budget)
 }
 
@@ -58,7 +65,9 @@ impl Learner<'_> {
                 }
                 has_learnt = true;
                 let news = self.trail.literals[known..].iter();
-                open -= news.filter(|new| new.variable() < self.encoder.edge_count()).count();
+                open -= news
+                    .filter(|new| new.variable() < self.encoder.edge_count())
+                    .count();
             }
         }
         Ok(Some(Settled::new(self.graph, |edge| {
@@ -74,7 +83,10 @@ impl Learner<'_> {
         self.trail.assign(literal, Reason::None);
         let holds = self.propagate();
         if holds {
-            self.trail.literals[before..].iter().copied().for_each(visit);
+            self.trail.literals[before..]
+                .iter()
+                .copied()
+                .for_each(visit);
         }
         self.backtrack(0);
         self.conflict.clear();

@@ -84,8 +84,7 @@ fn solve(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> 
     }
     let tight = (!opening.rules_out_its_stage()).then_some(first);
     let Problem { graph, rules, .. } = query.problem;
-    if !(rules.call_for_detours() && query.may_probe())
-    {
+    if !(rules.call_for_detours() && query.may_probe()) {
         return race(query, tight, stats, sink);
     }
     // What a cover forces, such as a path into a corner or over a bridge, then binds the searches without cover too.

@@ -17,7 +17,7 @@ use crate::reduce::cnf::{Encoder, Lit, Residue};
 
 use backend::Backend;
 pub(crate) use in_varisat::prove;
-pub(crate) use outside::prove_outside;
+pub(crate) use outside::{prove_outside, refutes_outside};
 
 /// What a clause costs while it is both in the list and in a solver.
 const BYTES_PER_CLAUSE: usize = 110;
@@ -135,7 +135,10 @@ impl Resumable for Formula<'_> {
     }
 
     fn report(&self, stats: &mut Stats) {
-        stats.add("variables", self.residue.as_ref().map_or(0, Residue::variable_count));
+        stats.add(
+            "variables",
+            self.residue.as_ref().map_or(0, Residue::variable_count),
+        );
         stats.add("clauses", self.clauses);
         stats.add("loops cut", self.loops_cut);
     }

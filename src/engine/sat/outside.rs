@@ -91,6 +91,16 @@ fn ask(
     }
 }
 
+/// Whether the program says that the formula has no model.
+pub(crate) fn refutes_outside(
+    program: &Program,
+    write_formula: &FormulaWriter,
+    budget: &Budget,
+) -> Result<bool, Halt> {
+    let (reply, _) = ask(&completed(program.clone()), write_formula, budget)?;
+    Ok(matches!(reply, Reply::Unsatisfiable))
+}
+
 /// Copies the program's refutation of the formula to `proof`, unchecked, and returns whether there is one.
 pub(crate) fn prove_outside(
     program: &Program,

@@ -26,7 +26,8 @@ impl Residue {
     pub fn new(encoder: &mut Encoder, settled: &Settled) -> Self {
         let mut fates = vec![Fate::Unseen; encoder.variable_count() + 1];
         for (edge, _) in encoder.graph.edges() {
-            fates[encoder.edge(edge).variable()] = settled.is_used(edge).map_or(Fate::Unseen, Fate::Known);
+            fates[encoder.edge(edge).variable()] =
+                settled.is_used(edge).map_or(Fate::Unseen, Fate::Known);
         }
         encoder.finished = vec![false; encoder.graph.place_bound()];
         for place in encoder.graph.places() {
@@ -45,7 +46,11 @@ impl Residue {
                 };
             }
         }
-        Self { fates, given: 0, rest: Vec::new() }
+        Self {
+            fates,
+            given: 0,
+            rest: Vec::new(),
+        }
     }
 
     /// How many the solver has been given.

@@ -152,9 +152,7 @@ impl<'a> TileMatrix<'a> {
         let codes = (0..all.len()).map(code).collect_vec();
         for (links, &code) in all.iter().zip(&codes) {
             let touched = chain([place], links.iter().map(|link| link.1));
-            let known = touched
-                .filter_map(|near| settled.color(near))
-                .collect_vec();
+            let known = touched.filter_map(|near| settled.color(near)).collect_vec();
             let shape = Tile {
                 place,
                 color: None,

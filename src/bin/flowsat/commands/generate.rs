@@ -8,13 +8,13 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use flowsat::PuzzleFormat;
 use flowsat::explain::DifficultyGrade;
-use flowsat::generate::{Generated, Multiplicity, Request};
-use flowsat::puzzle::Tiling;
+use flowsat::generate::{Generated, Multiplicity};
 
 use crate::args::Shared;
 use crate::batch::{self, Item, Page, Size};
 use crate::book::{self, Binding};
 use crate::choice::Choice;
+use crate::kind::{Kind, size};
 use crate::output::{Destination, has_extension};
 use crate::puzzle_text::{lost_rules, puzzle_item, refuse_to_run_together};
 use crate::status::{Done, Failure, Status};
@@ -28,24 +28,8 @@ pub(crate) struct Generate {
     /// Width and height
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: (u32, u32),
-    /// The number of colours [default: as few as come readily]
-    #[arg(long, alias = "colours", value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
-    colors: Option<usize>,
-    /// The number of bridges
-    #[arg(long, value_name = "N", default_value_t)]
-    bridges: usize,
-    /// The number of walls
-    #[arg(long, value_name = "N", default_value_t)]
-    walls: usize,
-    /// The number of holes
-    #[arg(long, value_name = "N", default_value_t)]
-    holes: usize,
-    /// The number of rows and columns that warp
-    #[arg(long, value_name = "N", default_value_t)]
-    warps: usize,
-    /// Use hexagons
-    #[arg(long, alias = "hex")]
-    hexes: bool,
+    #[command(flatten)]
+    kind: Kind,
     /// Keep only puzzles of this grade
     #[arg(long, value_name = "GRADE", value_parser = DifficultyGrade::parser())]
     difficulty: Option<DifficultyGrade>,
@@ -67,16 +51,8 @@ pub(crate) struct Generate {
 
 impl Generate {
     pub fn run(&self, shared: &Shared) -> Done {
-        let mut request = Request::new(self.size.0, self.size.1);
-        request.tiling = if self.hexes {
-            Tiling::Hex
-        } else {
-            Tiling::Square
-        };
-        (request.colors, request.grade, request.solutions) =
-            (self.colors, self.difficulty, self.solutions);
-        (request.bridges, request.holes, request.walls, request.warps) =
-            (self.bridges, self.holes, self.walls, self.warps);
+        let mut request = self.kind.request(self.size);
+        (request.grade, request.solutions) = (self.difficulty, self.solutions);
         let solver = shared.solver(1);
         let series = solver.generate(&request).map_err(Failure::usage)?;
         let output = self.output.as_deref();
@@ -137,13 +113,4 @@ impl Generate {
             .commit_if(has_made.load(Relaxed))
             .map(|()| status)
     }
-}
-
-fn size(text: &str) -> Result<(u32, u32), String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    width
-        .parse()
-        .ok()
-        .zip(height.parse().ok())
-        .ok_or_else(|| "expected a width and a height, as in 9x9".to_owned())
 }

@@ -8,6 +8,7 @@ mod cross_check;
 mod decode;
 mod explain;
 mod export;
+mod family;
 mod generate;
 mod grade;
 mod hint;
@@ -56,6 +57,8 @@ pub(super) enum Command {
     Export(export::Export),
     /// Turn another solver's answer to an export into paths
     Decode(decode::Decode),
+    /// Write formulas of proved status, from easy to hard, as a benchmark
+    Family(family::Family),
     /// Write puzzles in another format, or as a book
     Convert(convert::Convert),
     /// Print a completion script for a shell
@@ -84,6 +87,7 @@ impl Command {
             Self::Compare(command) => return command.run(shared),
             Self::Export(command) => return command.run(shared),
             Self::Decode(command) => return command.run(shared),
+            Self::Family(command) => return command.run(shared),
             Self::Convert(command) => return command.run(shared),
             Self::Completions { shell } => {
                 clap_complete::generate(shell, &mut definition(), "flowsat", &mut text)
