@@ -14,11 +14,10 @@ mod split;
 use std::io::{self, BufWriter, Write};
 
 use crate::budget::Undecided;
-use crate::graph::{Graph, Problem, Strictness};
+use crate::graph::{Graph, Strictness};
 use crate::puzzle::{Board, Rules};
 use crate::solve::{Run, SolveError, Solver};
 use formula::{Cube, Exhausted, Reach};
-use split::split;
 
 pub use crate::reduce::{CnfForm, ColorCode, MatrixKind};
 pub use decode::{Cubes, DecodeError, Decoded};
@@ -88,7 +87,7 @@ impl Solver {
         self.ask(board, |run| run.export(&export.into(), out))
     }
 
-    /// Splits `formula` into at most `most` cubes of similar difficulty, the hardest first. Each of
+    /// Splits `formula` into at most `most` cubes, the largest first. Each of
     /// its models is in exactly one. [`Cubes`](crate::Cubes) puts their answers together.
     ///
     /// ```
@@ -120,11 +119,7 @@ impl Solver {
             } else {
                 Strictness::Exact
             };
-        let cubes = self.ask(board, |run| {
-            let graph = Graph::new(board);
-            let problem = Problem::new(&graph, rules);
-            split(problem, strictness, most, &run.budget).map_err(SolveError::from)
-        })?;
+        let cubes = self.ask(board, |run| run.under(rules).split(strictness, most))?;
         let count = cubes.len();
         let cube = |(number, assumed)| Formula {
             cube: Some(Cube {

@@ -138,7 +138,11 @@ impl Generator<'_> {
                 }
                 // With few colours, a large board that is spoilt still has room for a solution, or no short proof.
                 let is_spoiling = is_free && request.solutions == Multiplicity::None;
-                let more = if is_spoiling { (request.cells() - 1) / FRUGAL_CELLS } else { 0 };
+                let more = if is_spoiling {
+                    (request.cells() - 1) / FRUGAL_CELLS
+                } else {
+                    0
+                };
                 let places: Vec<_> = graph.places().collect();
                 for _ in 0..more {
                     partition.split_at_one_of(&places);

@@ -1,11 +1,15 @@
-//! Exports that keep only a verdict or an optimum, and cubes in one file.
+//! Exports that keep only a verdict or an optimum, cubes, families, and what the engines of the reductions settle first.
+
+use std::collections::HashSet;
 
 use fastrand::Rng;
 use flowsat::export::{ColorCode, ExportedFile};
-use flowsat::{Board, Budget, Export, Formula, Solution, Solver};
+use flowsat::generate::{Multiplicity, Request};
+use flowsat::puzzle::Tiling;
+use flowsat::{Board, Budget, Engine, Export, Formula, Rules, Solution, Solver};
 use itertools::{Itertools, iproduct};
 
-use crate::boards::{RULE_SETS, board_of, cases, random_board};
+use crate::boards::{RULE_SETS, board_of, cases, open_board, random_board};
 use crate::checkers::{projected_models, text_of};
 use crate::program::{Folder, is_installed};
 
@@ -202,4 +206,142 @@ fn cubes_are_written_in_shares_and_after_an_interruption() {
     export("--covers_board").ends(2).says("not of this split");
     std::fs::remove_file(folder.path("cubes/cube-3.cnf")).unwrap();
     export("").ends(2).says("cube-3.cnf.out");
+}
+
+#[test]
+fn cubes_share_out_the_solutions() {
+    let (board, solver) = (open_board(4).parse().unwrap(), Solver::default());
+    let counts = solver
+        .split(&board, &Formula::default(), 8)
+        .unwrap()
+        .into_iter()
+        .map(|cube| {
+            let mut text = Vec::new();
+            solver.export(&board, &cube, &mut text).unwrap();
+            projected_models(str::from_utf8(&text).unwrap()).count()
+        });
+    let counts = counts.collect_vec();
+    assert_eq!(counts.iter().sum::<usize>(), 184);
+    assert!(
+        counts.iter().all(|count| (16..32).contains(count)),
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn a_family_rises_in_effort_and_its_manifest_is_true() {
+    let folder = Folder::new();
+    let family = "family --sizes 5,7x6 --bridges 1 --covers_board --seed 3 -o";
+    folder
+        .run(&format!("{family} one"))
+        .ends(0)
+        .says("8 formula(s)");
+    folder.run(&format!("{family} two --jobs 1")).ends(0);
+    let manifest = folder.read("one/manifest.csv");
+    assert_eq!(manifest, folder.read("two/manifest.csv"));
+    let mut efforts = Vec::new();
+    for line in manifest.lines().skip(1) {
+        let [
+            file,
+            status,
+            seed,
+            size,
+            _,
+            rules,
+            effort,
+            "learnt clauses",
+            "false",
+        ] = line.split(',').collect_vec()[..]
+        else {
+            panic!("{line}");
+        };
+        let formula = folder.read(&format!("one/{file}"));
+        assert_eq!(projected_models(&formula).next().is_some(), status == "sat");
+        let solutions = if status == "sat" { "one" } else { "none" };
+        let board = folder.run(&format!("generate --size {size} --bridges 1 --rules {rules} --seed {seed} --solutions {solutions}"));
+        assert_eq!(
+            folder.pipe(&board.out, "export - --for deciding").out,
+            formula
+        );
+        efforts.push(effort.parse::<u32>().unwrap());
+    }
+    assert!(
+        efforts.is_sorted() && efforts[0] < efforts[7],
+        "{efforts:?}"
+    );
+    folder
+        .run(&format!("{family} one"))
+        .ends(2)
+        .says("not empty");
+    folder.run("family --sizes 9,2 --bridges 1 -o none").ends(2);
+    assert!(!folder.path("none").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_family_times_a_solver_and_does_not_believe_it() {
+    let folder = Folder::new();
+    let family = |name: &str, script: &str| {
+        folder.write("solver.sh", script);
+        let solver = format!("--solver 'sh {}'", folder.path("solver.sh").display());
+        folder.run(&format!(
+            "family --sizes 5 --count 1 --timeout 0.5 {solver} -o {name}"
+        ))
+    };
+    family("slow", "sleep 60").ends(0);
+    assert_eq!(
+        folder
+            .read("slow/manifest.csv")
+            .matches("seconds,true")
+            .count(),
+        2
+    );
+    family("liar", "echo s UNSATISFIABLE")
+        .ends(4)
+        .says("not the proved one");
+}
+
+/// Probing begins only on boards that are too large for the other tests of engines.
+#[test]
+fn the_reductions_lose_no_solution_to_probing() {
+    let mut compared = 0;
+    for (seed, (_, rules)) in iproduct!(0..8, RULE_SETS) {
+        let mut request = Request::new(9, 8);
+        (request.bridges, request.warps, request.walls) = (seed % 3, seed % 2, seed % 4);
+        request.tiling = if seed == 6 {
+            Tiling::Hex
+        } else {
+            Tiling::Square
+        };
+        request.solutions = [Multiplicity::Several, Multiplicity::None][usize::from(seed % 4 == 3)];
+        request.colors = Some(11);
+        let maker = Solver::new(Rules::FLOW_FREE).seed(seed as u64);
+        let board = maker
+            .generate(&request)
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .board;
+        let some = |engine| {
+            let solver = Solver::new(rules).engine(engine);
+            let all: HashSet<_> = solver
+                .solutions(&board)
+                .take(100)
+                .map(Result::unwrap)
+                .collect();
+            assert_eq!(solver.solve(&board).unwrap().is_none(), all.is_empty());
+            (all.len() < 100).then_some(all)
+        };
+        if let Some(all) = some(Engine::Auto) {
+            compared += 1;
+            for engine in [Engine::Sat, Engine::Dlx] {
+                assert!(
+                    some(engine).as_ref() == Some(&all),
+                    "{engine} {rules} {board:?}"
+                );
+            }
+        }
+    }
+    assert!(compared >= 16, "{compared}");
 }

@@ -242,6 +242,9 @@ fn stored_exports_still_decode() {
         ("v1-paths.dlx", &first),
         ("v1-tiles.dlx", &first),
         ("v2-guided.cnf", "BBBCCA\nBC#CAA\nBBBB#B\nAAAAAB\n"),
+        ("v3-deciding.cnf", "BBBCCA\nBC#CAA\nBBBB#B\nAAAAAB\n"),
+        ("v3-cubes.icnf", "BBBCCA\nBC#CAA\nBBBB#B\nAAAAAB\n"),
+        ("v3-shortest.wcnf", ".CCCCA\n.C#.AA\n.BBB#B\nAAAAAB\n"),
     ] {
         let path = project_file(&format!("tests/stored/{name}"))
             .display()

@@ -237,13 +237,13 @@ pub(crate) mod learning {
     pub const CONFLICTS_PER_GLUE: i64 = 200;
 }
 
-/// For splitting a problem into cubes.
+/// For the sample of solutions by which a problem is split into cubes. More shares them out more evenly.
 pub(crate) mod splitting {
-    /// The clauses that are learnt in the trial of the whole formula, and of each cube. More finds the hard part of the board more surely.
-    pub const FIRST_TRIAL: usize = 40_000;
-    pub const TRIAL: usize = 3000;
-    /// How many of the edges with most conflicts are looked ahead from.
-    pub const CANDIDATES: usize = 8;
+    pub const SOLUTIONS_PER_CUBE: usize = 64;
+    /// Bounds its memory on a large board.
+    pub const MOST_SAMPLED_EDGES: usize = 1 << 24;
+    /// The checks of the budget, which come to a few seconds.
+    pub const FUEL: u64 = 5 * super::PROOF_FUEL;
 }
 
 /// For negotiated routing.

@@ -93,11 +93,10 @@ impl Learner<'_> {
         holds
     }
 
-    /// The edge variables that `literal` settles, itself included, or none if it fails.
-    pub fn look_ahead(&mut self, literal: Lit) -> Option<Vec<usize>> {
-        let mut edges = Vec::new();
-        let holds = self.suppose(literal.into(), |next| edges.push(next.variable() + 1));
-        edges.retain(|&variable| variable <= self.encoder.edge_count());
-        holds.then_some(edges)
+    /// How many variables `literal` settles, itself included, or 0 if it fails.
+    pub fn look_ahead(&mut self, literal: Lit) -> usize {
+        let mut count = 0;
+        self.suppose(literal.into(), |_| count += 1);
+        count
     }
 }

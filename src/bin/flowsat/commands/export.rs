@@ -41,7 +41,7 @@ pub(crate) struct Export {
     /// Leave out the solution in this file, so that the formula asks for another. May be repeated
     #[arg(long, value_name = "ANSWER")]
     exclude: Vec<PathBuf>,
-    /// Split the formula into at most N of similar difficulty, in the folder that -o names or in one iCNF file
+    /// Split the formula into at most N, to share out a count: in the folder that -o names or in one iCNF file
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     cubes: Option<u32>,
     /// List the two cells of each edge variable, in comments
