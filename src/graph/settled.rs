@@ -26,6 +26,13 @@ impl Settled {
         self.edges[edge.index()]
     }
 
+    pub fn open_edges(&self, graph: &Graph) -> usize {
+        graph
+            .edges()
+            .filter(|&(edge, _)| self.is_used(edge).is_none())
+            .count()
+    }
+
     pub fn color(&self, place: Place) -> Option<Color> {
         self.groups.color(place)
     }

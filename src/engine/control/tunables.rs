@@ -27,7 +27,7 @@ pub(crate) const MOST_PROBED_PLACES: usize = 20_000;
 
 /// Probing leaves this many open edges to varisat and dlx-rs, which settle so few at once. With none it would
 /// solve nearly every published puzzle itself, and those engines would check nothing. More slows `sat`.
-pub(crate) const EDGES_FOR_A_SOLVER: usize = 80;
+pub(crate) const EDGES_FOR_A_SOLVER: usize = 72;
 
 /// The work for each place that a race does before the slow refutations. Less slows published puzzles.
 pub(crate) const SLOW_REFUTATION_DELAY: u64 = 1000;

@@ -157,7 +157,7 @@ pub(super) fn sweeps_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) ->
 
 /// The `sat` engine. Its solvers never pause, so the stages run one after the other.
 pub(super) fn sat_alone(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<(), Halt> {
-    if refutes(query.problem, Arguments::All, &query.budget, stats)? {
+    if refutes(query.problem, Arguments::Quick, &query.budget, stats)? {
         return Ok(());
     }
     let stages = Stage::plan(query)

@@ -72,8 +72,7 @@ pub(crate) fn refutes(
 ) -> Result<bool, Undecided> {
     let refutation = Refutation::find(problem, which, budget)?;
     if let Some(refutation) = &refutation {
-        stats.set_method(refutation.name());
-        stats.set_reason(Shown(refutation, problem.graph).to_string());
+        refutation.report(problem.graph, stats);
     }
     Ok(refutation.is_some())
 }
@@ -105,6 +104,11 @@ impl Refutation {
             None => capacity::bottleneck(graph, budget),
             found => Ok(found),
         }
+    }
+
+    pub(super) fn report(&self, graph: &Graph, stats: &mut Stats) {
+        stats.set_method(self.name());
+        stats.set_reason(Shown(self, graph).to_string());
     }
 
     fn name(&self) -> &'static str {

@@ -22,6 +22,8 @@ fn halt(error: SolverError) -> Halt {
     }
 }
 
+/// The default cannot be stopped.
+#[derive(Default)]
 pub(super) struct Varisat<'a> {
     solver: Solver<'a>,
     buffer: Vec<varisat::Lit>,

@@ -9,7 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::learn::presolve;
 use super::local::splice_loops;
+use super::{Arguments, Refutation};
 use crate::budget::{Budget, Undecided};
+use crate::engine::control::tunables::EDGES_FOR_A_SOLVER;
 use crate::engine::control::{Effort, Goal, Halt, Query, Resumable, Stats, Step};
 use crate::graph::{EdgeSet, Place, Problem, Routes, Strictness};
 use crate::reduce::CnfForm;
@@ -29,6 +31,7 @@ pub(super) struct Formula<'a> {
     /// None once the formula is known to have no further model.
     residue: Option<Residue>,
     backend: Box<dyn Backend + 'a>,
+    refutation: Option<Refutation>,
     clauses: u64,
     loops_cut: u64,
 }
@@ -36,10 +39,6 @@ pub(super) struct Formula<'a> {
 impl<'a> Formula<'a> {
     /// On varisat or the user's own solver. Neither pauses, so this search takes its turn to the end.
     pub fn new(query: &Query<'a>, strictness: Strictness) -> Result<Self, Halt> {
-        let backend: Box<dyn Backend> = match &query.settings.sat_solver {
-            Some(program) => Box::new(outside::Outside::new(program.clone())),
-            None => Box::new(in_varisat::Varisat::new(&query.budget)),
-        };
         let Query {
             problem,
             goal,
@@ -54,15 +53,34 @@ impl<'a> Formula<'a> {
         let mut encoder = Encoder::new(problem, form).ok_or(Undecided::Memory)?;
         budget.reserve(encoder.estimated_clauses().saturating_mul(BYTES_PER_CLAUSE))?;
         let settled = presolve(query, strictness)?;
+        let may_be_hard = settled
+            .as_ref()
+            .is_some_and(|settled| settled.open_edges(problem.graph) > EDGES_FOR_A_SOLVER);
+        // Resolution is bad at counting the paths through a cut.
+        let refutation = if may_be_hard {
+            Refutation::find(problem, Arguments::Slow, budget)?
+        } else {
+            None
+        };
+        let settled = settled.filter(|_| refutation.is_none());
+        let backend: Box<dyn Backend> = match &query.settings.sat_solver {
+            Some(program) => Box::new(outside::Outside::new(program.clone())),
+            None if may_be_hard => Box::new(in_varisat::Varisat::new(budget)),
+            None => Box::new(in_varisat::Varisat::default()),
+        };
         let mut formula = Self {
             problem,
             goal,
             residue: settled.map(|settled| Residue::new(&mut encoder, &settled)),
             encoder: encoder.clone(),
             backend,
+            refutation,
             clauses: 0,
             loops_cut: 0,
         };
+        if formula.residue.is_none() {
+            return Ok(formula);
+        }
         let mut count = 0;
         encoder.encode(&mut |clause| {
             formula.add(clause);
@@ -135,6 +153,9 @@ impl Resumable for Formula<'_> {
     }
 
     fn report(&self, stats: &mut Stats) {
+        if let Some(refutation) = &self.refutation {
+            refutation.report(self.problem.graph, stats);
+        }
         stats.add(
             "variables",
             self.residue.as_ref().map_or(0, Residue::variable_count),
