@@ -43,14 +43,10 @@ impl Solver {
             let encoder = run.encoder(&graph, formula)?;
             let (start, mut learnt) = (clock::now(), Learnt::default());
             let (is_refuted, amount) = match &run.settings.sat_solver {
-                Some(program) => {
-                    let write =
-                        &|mut file: &mut dyn Write| run.write_dimacs(formula, &encoder, &mut file);
-                    (
-                        refutes_outside(program, write, &run.budget),
-                        (clock::now() - start).as_secs_f64(),
-                    )
-                }
+                Some(program) => (
+                    refutes_outside(program, &encoder, &run.budget),
+                    (clock::now() - start).as_secs_f64(),
+                ),
                 None => {
                     let is_refuted = prove(
                         &encoder,

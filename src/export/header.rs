@@ -1,5 +1,6 @@
 //! The comments from which an export can be made again: their writer and their reader.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -140,7 +141,7 @@ pub struct ExportedFile<'a> {
     /// The solutions that it leaves out. That it has no model then means that there is no other.
     pub excluded: Vec<Solution>,
     pub(crate) reduction: Reduction,
-    pub(crate) contents: Option<&'a [u8]>,
+    pub(crate) contents: Option<Cow<'a, [u8]>>,
 }
 
 /// The words after each key, from all its lines.
@@ -228,6 +229,10 @@ impl<'a> ExportedFile<'a> {
     /// # Errors
     /// If the header is damaged, or a limit is reached.
     pub fn read(contents: &'a [u8], budget: &Budget) -> Result<Option<Self>, DecodeError> {
+        let contents = match encoding_rs::UTF_8.decode(contents).0 {
+            Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
+            Cow::Owned(text) => Cow::Owned(text.into_bytes()),
+        };
         let titles = [
             "c flowsat dimacs ",
             "c flowsat wcnf ",
@@ -305,7 +310,7 @@ impl<'a> ExportedFile<'a> {
             // Version 1 had no guidance, and no word for that.
             formula.form.unguided = !deciding && !options.contains(&"guided");
             formula.shortest = title[0] == "wcnf";
-            formula.cases = (title[0] == "icnf").then(|| cases_in(contents));
+            formula.cases = (title[0] == "icnf").then(|| cases_in(&contents));
             formula.without_cover = options.contains(&"without_cover");
             (formula.excluded, formula.cube) = (excluded.clone(), fields.cube(&board)?);
         }

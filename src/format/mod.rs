@@ -11,7 +11,7 @@ mod pzprv3;
 mod text;
 
 pub use answer::{Drawing, Format, Transcript};
-pub(crate) use board::{PuzzleFile, without_rules};
+pub(crate) use board::{PuzzleFile, without_rules, write_record};
 pub use error::{ReadError, RenderError};
 #[cfg(any(feature = "png", feature = "screenshots"))]
 pub(crate) use notation::RULES_KEYWORD;

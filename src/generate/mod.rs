@@ -45,9 +45,7 @@ fn make_one(
         budget: budget.clone().observed_by(None),
         random: Rng::with_seed(seed),
     };
-    let fewest = (request.places().isqrt() * 5 / 6)
-        .max(2)
-        .min(request.places() / request.shortest());
+    let fewest = request.usual_colors();
     // A large board takes long to cut up, and a failure there says more.
     let attempts = (ATTEMPTS * 100 / request.cells()).clamp(ATTEMPTS / 10, ATTEMPTS * 5);
     for attempt in 0..attempts {
@@ -80,12 +78,19 @@ struct Generator<'a> {
 impl Generator<'_> {
     /// `only` is its solution, if that is proved unique.
     fn rated(&self, board: Board, only: Option<Solution>) -> Result<Generated, SolveError> {
-        let difficulty = self.solver.within(&self.budget).ask(&board, |run| {
+        let (difficulty, solution) = self.solver.within(&self.budget).ask(&board, |run| {
             let is_unique = only.is_some();
             let solution = if is_unique { only } else { run.solve()? };
-            run.rate(solution.as_ref(), is_unique, self.request.grade)
+            Ok::<_, SolveError>((
+                run.rate(solution.as_ref(), is_unique, self.request.grade)?,
+                solution,
+            ))
         })?;
-        Ok(Generated { board, difficulty })
+        Ok(Generated {
+            board,
+            difficulty,
+            solution,
+        })
     }
 
     /// How the puzzle's grade compares with the one that is asked for.

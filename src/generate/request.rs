@@ -100,6 +100,22 @@ impl Request {
         (self.cells() + self.bridges).saturating_sub(self.holes)
     }
 
+    /// The number of colours at which the generator first aims.
+    pub(super) fn usual_colors(&self) -> usize {
+        (self.places().isqrt() * 5 / 6)
+            .max(2)
+            .min(self.places() / self.shortest())
+    }
+
+    /// Whether there may be so few such puzzles that one could come twice.
+    pub(super) fn may_repeat(&self) -> bool {
+        self.places() < 14 * 14
+            || self.width.min(self.height) < 10
+            || self
+                .colors
+                .is_some_and(|colors| colors < self.usual_colors())
+    }
+
     /// The fewest cells in a path.
     pub(super) fn shortest(&self) -> usize {
         if self.places() < 16 { 3 } else { 4 }

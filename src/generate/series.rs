@@ -2,20 +2,19 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Request, RequestError, make_one};
 use crate::budget::Undecided;
 use crate::explain::Difficulty;
-use crate::puzzle::Board;
+use crate::format::write_record;
+use crate::puzzle::{Board, Key, Solution};
 use crate::solve::{SolveError, Solver};
 
-/// Only boards of up to this many cells ever come out twice.
-const SMALL_CELLS: usize = 64;
-const MOST_REPEATS: usize = 200;
+const MOST_REPEATS: u8 = 200;
 
 /// A new puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,26 +25,54 @@ pub struct Generated {
     pub board: Board,
     /// How hard it is.
     pub difficulty: Difficulty,
+    /// One solution, if it has any.
+    pub solution: Option<Solution>,
 }
 
-/// The puzzles that meet a request, in an order that the solver's seed decides. None comes twice.
+impl Generated {
+    /// One line of JSON, which is a puzzle file and also an answer to it, with the rating and the [key](Board::key).
+    /// `number` counts from 1.
+    pub fn record(&self, number: usize) -> String {
+        let (rating, grade) = (self.difficulty.rating(), self.difficulty.grade());
+        write_record(
+            number,
+            &self.board,
+            self.solution.as_ref(),
+            (rating, &grade.to_string()),
+        )
+    }
+}
+
+type Made = Result<Generated, SolveError>;
+
+/// The puzzles that meet a request, in an order that the solver's seed decides. No two have the same [key](Board::key).
+///
+/// To know that, a board of under 14×14, or one that is narrow or has few colours, needs all the puzzles before it to be made.
+/// On other boards each is made alone, since there are far too many for one to come twice.
 ///
 /// It ends after an error that would only come again: when no puzzle has met the request, or a small board has run out.
 #[derive(Debug)]
 pub struct Series {
     solver: Solver,
     request: Request,
-    /// On a small board the puzzles are made in order, so that repeats can be skipped.
-    small: Mutex<MadeInOrder>,
+    /// The first draw of each puzzle that is being made, so that threads share it.
+    drafts: Mutex<FxHashMap<usize, Arc<OnceLock<Made>>>>,
+    ledger: Mutex<Ledger>,
     has_made: AtomicBool,
     has_failed: AtomicBool,
     next: usize,
 }
 
+/// The puzzles that are settled, from the first on. Each is the first of its own draws that no earlier one has.
 #[derive(Debug, Default)]
-struct MadeInOrder {
-    results: Vec<Result<Generated, SolveError>>,
-    boards: FxHashSet<Board>,
+struct Ledger {
+    draws: Vec<Result<u8, SolveError>>,
+    keys: FxHashSet<Key>,
+    has_ended: bool,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Solver {
@@ -74,7 +101,8 @@ impl Solver {
         Ok(Series {
             solver,
             request,
-            small: Mutex::default(),
+            drafts: Mutex::default(),
+            ledger: Mutex::default(),
             has_made: false.into(),
             has_failed: false.into(),
             next: 0,
@@ -86,20 +114,13 @@ impl Series {
     /// The puzzle with this number from 0, or `None` if the series has ended.
     /// Several threads may each ask for their own.
     pub fn get(&self, index: usize) -> Option<Result<Generated, SolveError>> {
-        if self.request.cells() <= SMALL_CELLS {
-            let made = &mut *self.small.lock().unwrap_or_else(PoisonError::into_inner);
-            while made.results.len() <= index && made.results.last().is_none_or(Result::is_ok) {
-                let result = self.make(made.results.len(), |board| {
-                    made.boards.insert(board.clone())
-                });
-                made.results.push(result);
-            }
-            return made.results.get(index).cloned();
+        if self.request.may_repeat() {
+            return self.get_in_order(index);
         }
         if self.has_failed.load(Relaxed) && !self.has_made.load(Relaxed) {
             return None;
         }
-        let result = self.make(index, |_| true);
+        let result = self.draw(index, 0);
         match result {
             Ok(_) => self.has_made.store(true, Relaxed),
             Err(_) => self.has_failed.store(true, Relaxed),
@@ -107,24 +128,63 @@ impl Series {
         Some(result)
     }
 
-    fn make(
-        &self,
-        index: usize,
-        mut is_new: impl FnMut(&Board) -> bool,
-    ) -> Result<Generated, SolveError> {
+    fn get_in_order(&self, index: usize) -> Option<Made> {
+        if self
+            .ledger
+            .try_lock()
+            .is_ok_and(|ledger| ledger.has_ended && ledger.draws.len() <= index)
+        {
+            return None;
+        }
+        let draft = |index| locked(&self.drafts).entry(index).or_default().clone();
+        let first = draft(index);
+        first.get_or_init(|| self.draw(index, 0));
+        let mut ledger = locked(&self.ledger);
+        while ledger.draws.len() <= index && !ledger.has_ended {
+            let next = ledger.draws.len();
+            self.settle(&mut ledger, draft(next).get_or_init(|| self.draw(next, 0)));
+            locked(&self.drafts).remove(&next);
+        }
+        locked(&self.drafts).remove(&index);
+        let draw = ledger.draws.get(index)?.clone();
+        drop(ledger);
+        match draw {
+            Ok(0) => first.get().cloned(),
+            draw => Some(draw.and_then(|draw| self.draw(index, draw))),
+        }
+    }
+
+    /// Enters the next puzzle, of which this is the `first` draw.
+    fn settle(&self, ledger: &mut Ledger, first: &Made) {
+        let index = ledger.draws.len();
+        for draw in 0..MOST_REPEATS {
+            let made = if draw == 0 {
+                first
+            } else {
+                &self.draw(index, draw)
+            };
+            match made {
+                Ok(puzzle) if !ledger.keys.insert(puzzle.board.key()) => continue,
+                Ok(_) => ledger.draws.push(Ok(draw)),
+                Err(error) => ledger.draws.push(Err(error.clone())),
+            }
+            ledger.has_ended = ledger.keys.is_empty();
+            return;
+        }
+        let why = "only puzzles that were already made turn up".to_owned();
+        ledger.draws.push(Err(Undecided::GaveUp(why).into()));
+        ledger.has_ended = true;
+    }
+
+    fn draw(&self, index: usize, draw: u8) -> Made {
         let first_seed = Rng::with_seed(self.solver.settings.seed).u64(..);
         let mut random = Rng::with_seed(first_seed.wrapping_add(index as u64));
-        let budget = self.solver.budget();
-        for _ in 0..MOST_REPEATS {
-            let puzzle = make_one(&self.solver, &self.request, random.u64(..), &budget)?;
-            if is_new(&puzzle.board) {
-                return Ok(Generated {
-                    board: puzzle.board.with_rules(self.solver.rules),
-                    ..puzzle
-                });
-            }
-        }
-        Err(Undecided::GaveUp("only puzzles that were already made turn up".to_owned()).into())
+        let seed = (0..=draw).fold(0, |_, _| random.u64(..));
+        let puzzle = make_one(&self.solver, &self.request, seed, &self.solver.budget())?;
+        Ok(Generated {
+            board: puzzle.board.with_rules(self.solver.rules),
+            ..puzzle
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | check what a program printed | [`Solver::verify`](crate::Solver::verify), on a [`Transcript`](crate::format::Transcript) |
+//! | reward the last answer of a language model | [`Solver::score`](crate::Solver::score) |
 //! | find a board on which a program is wrong | [`CrossCheck`] |
 //! | say how a course's programs behave | [`Profile`], or an [`Assignment`] as a suite stores it |
 //! | make tests, and store them | [`Solver::suite`](crate::Solver::suite), [`SuiteFile`] |
@@ -29,4 +30,4 @@ pub use cross_check::{
 pub use grade::{Doubt, Evidence, GradeError, Grader, Mark, Roster, Verdict};
 pub use report::{Part, Report, ReportFormat, Table, TableFormat};
 pub use suite::{Autograder, Entry, SuiteError, SuiteFile, TestCase, Visibility};
-pub use verify::{Finding, Verification};
+pub use verify::{Finding, Score, Verification};

@@ -160,6 +160,12 @@ impl Board {
             .filter_map(move |side| self.step(cell, side))
     }
 
+    /// Where a path arrives that leaves `cell` by this side, if it may. Sides count clockwise from 0, and north is the last.
+    pub fn across(&self, cell: Cell, side: u8) -> Option<Cell> {
+        (self.contains(cell) && side < self.tiling.side_count())
+            .then(|| self.step(cell, Side(side)))?
+    }
+
     /// Every colour, in the order of the labels.
     pub fn colors(&self) -> impl ExactSizeIterator<Item = Color> + Clone + use<> {
         (0..self.pairs.len() as u32).map(Color)

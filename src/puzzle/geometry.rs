@@ -73,7 +73,8 @@ pub enum Tiling {
 }
 
 impl Tiling {
-    pub(crate) fn side_count(self) -> u8 {
+    /// How many sides a cell has.
+    pub fn side_count(self) -> u8 {
         match self {
             Self::Square => 4,
             Self::Hex => 6,

@@ -299,6 +299,9 @@ fn a_family_times_a_solver_and_does_not_believe_it() {
     family("liar", "echo s UNSATISFIABLE")
         .ends(4)
         .says("not the proved one");
+    family("forger", "echo s SATISFIABLE; echo v -1 0")
+        .ends(4)
+        .says("does not satisfy");
 }
 
 /// Probing begins only on boards that are too large for the other tests of engines.
@@ -344,4 +347,26 @@ fn the_reductions_lose_no_solution_to_probing() {
         }
     }
     assert!(compared >= 16, "{compared}");
+}
+
+#[test]
+fn decode_takes_files_as_a_shell_leaves_them_and_names_what_is_wrong() {
+    let folder = Folder::new();
+    folder.write("crossed.txt", CROSSED);
+    let export = folder.run("export crossed.txt").out.replace('\n', "\r\n");
+    let wide = format!("\u{feff}{export}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect_vec();
+    std::fs::write(folder.path("wide.cnf"), wide).unwrap();
+    folder.write("reply", "s UNSATISFIABLE\n20\n");
+    folder.run("decode wide.cnf reply").ends(1);
+    folder
+        .run("decode reply wide.cnf")
+        .ends(2)
+        .says("give that first");
+    folder
+        .pipe("s SATISFIABLE\nv 1 -", "decode wide.cnf -")
+        .ends(2)
+        .says("cut short");
 }

@@ -6,7 +6,7 @@ const GROUPS: [(&str, &[&str]); 4] = [
     (
         "For players and setters",
         &[
-            "explain", "hint", "unique", "count", "repair", "generate", "convert",
+            "explain", "hint", "unique", "count", "repair", "generate", "repeats", "convert",
         ],
     ),
     (

@@ -22,6 +22,12 @@ pub(crate) const HEAD_START: u64 = 30_000_000;
 /// The same for each place, when a solution is known already.
 pub(crate) const SHORT_HEAD_START: u64 = 200;
 
+/// The work for each place of the one sweep with which a list opens, and the largest board on which that often finishes.
+pub(crate) const BRIEF_LIST: u64 = 500;
+pub(crate) const MOST_BRIEFLY_LISTED_PLACES: usize = 150;
+/// After so many solutions it leaves the list to the race, long before the memory of solutions is full.
+pub(crate) const MOST_BRIEFLY_LISTED: usize = 64;
+
 /// Probing takes a few microseconds a place, and more memory than the searches that suit a larger board.
 pub(crate) const MOST_PROBED_PLACES: usize = 20_000;
 
@@ -143,6 +149,9 @@ pub(crate) const PROOF_FUEL: u64 = 4000;
 
 /// The same, for a proof that a large board has no solution. Most such proofs are short or out of reach.
 pub(crate) const SPOILING_FUEL: u64 = PROOF_FUEL / 10;
+
+/// The checks of its budget for finding a solution with some of an answer's paths. Less may deny a right path its credit.
+pub(crate) const SCORING_FUEL: u64 = PROOF_FUEL / 10;
 
 /// Where the measuring of a formula's effort ends, after some seconds. The docs give the number.
 pub(crate) const MOST_LEARNT_CLAUSES: usize = 100_000;

@@ -36,6 +36,9 @@ pub(super) fn auto(query: &Query, stats: &mut Stats, sink: &mut Sink) -> Result<
     let reported = &mut Reported::new(query);
     reported.is_new(&first);
     sink(first.clone())?;
+    if query.goal.is_a_list() && opening::list_briefly(query, reported, stats, sink)? {
+        return Ok(());
+    }
     let can_reroute = query.goal == Goal::All
         && query.problem.rules.admit_shortcuts()
         && query.settings.uses(Method::Rerouting);

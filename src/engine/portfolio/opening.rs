@@ -1,11 +1,15 @@
 //! The short search for a tight cover with which `auto` opens. It settles most boards.
 
+use super::reported::Reported;
 use super::stage::{Completeness, Stage};
-use crate::engine::control::tunables::{FIRST_ROW_TURNS, FIRST_TRY, FURTHER_ROW_TURNS, TURN};
-use crate::engine::control::{Effort, Halt, Method, Query, Resumable, Stats, Step};
+use crate::engine::control::tunables::{
+    BRIEF_LIST, FIRST_ROW_TURNS, FIRST_TRY, FURTHER_ROW_TURNS, MOST_BRIEFLY_LISTED,
+    MOST_BRIEFLY_LISTED_PLACES, TURN,
+};
+use crate::engine::control::{Effort, Halt, Method, Query, Resumable, Sink, Stats, Step};
 use crate::engine::rows::RowSearch;
 use crate::engine::{Order, Sweep};
-use crate::graph::{Routes, Scan};
+use crate::graph::{Routes, Scan, Strictness};
 
 pub(super) struct Opening<'q, 'a> {
     query: &'q Query<'a>,
@@ -13,6 +17,42 @@ pub(super) struct Opening<'q, 'a> {
     /// The search by rows, while it may still find something.
     rows: Option<RowSearch<'a>>,
     has_finished: bool,
+}
+
+/// A short list by one sweep, which proves most small puzzles unique sooner than a race can start. Says whether it is whole.
+pub(super) fn list_briefly(
+    query: &Query,
+    reported: &mut Reported,
+    stats: &mut Stats,
+    sink: &mut Sink,
+) -> Result<bool, Halt> {
+    let places = query.problem.graph.place_bound();
+    if places > MOST_BRIEFLY_LISTED_PLACES
+        || query.strictness() != Strictness::Tight
+        || !query.settings.uses(Method::Sweeps)
+    {
+        return Ok(false);
+    }
+    let mut sweep = Sweep::new(
+        query.problem,
+        Strictness::Tight,
+        Order::Lines(Scan::READING),
+    );
+    let effort = &mut Effort::new(
+        std::env::var("B").map_or(BRIEF_LIST, |b| b.parse().unwrap()) * places as u64,
+    );
+    while reported.len() < MOST_BRIEFLY_LISTED {
+        query.budget.check()?;
+        match sweep.advance(effort, &query.budget)? {
+            Step::Found(routes) if reported.is_new(&routes) => sink(routes)?,
+            Step::Found(_) => {}
+            step => {
+                sweep.report(stats);
+                return Ok(matches!(step, Step::Finished));
+            }
+        }
+    }
+    Ok(false)
 }
 
 impl<'q, 'a> Opening<'q, 'a> {

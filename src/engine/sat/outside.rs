@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use super::BYTES_PER_CLAUSE;
 use super::backend::{Backend, Model};
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::Halt;
 use crate::external::{MAX_OUTPUT, Program, Scratch};
-use crate::reduce::cnf::{Clauses, Lit, Reply, ReplyError, write_clause};
+use crate::reduce::cnf::{Clauses, Encoder, Lit, Reply, ReplyError, write_clause};
 
 /// Stand for the files to which a solver such as MiniSat writes its model, and to which one writes a proof.
 const RESULT: &str = "{out}";
@@ -91,14 +92,18 @@ fn ask(
     }
 }
 
-/// Whether the program says that the formula has no model.
+/// Whether the program says that the formula has no model. One that it gives is checked.
 pub(crate) fn refutes_outside(
     program: &Program,
-    write_formula: &FormulaWriter,
+    encoder: &Encoder,
     budget: &Budget,
 ) -> Result<bool, Halt> {
-    let (reply, _) = ask(&completed(program.clone()), write_formula, budget)?;
-    Ok(matches!(reply, Reply::Unsatisfiable))
+    let mut outside = Outside {
+        clauses: encoder.clauses(BYTES_PER_CLAUSE, budget)?,
+        variables: encoder.variable_count(),
+        ..Outside::new(program.clone())
+    };
+    Ok(outside.solve(budget)?.is_none())
 }
 
 /// Copies the program's refutation of the formula to `proof`, unchecked, and returns whether there is one.

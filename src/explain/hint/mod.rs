@@ -51,7 +51,9 @@ pub enum Hint {
 enum Standing {
     /// This solution holds these partial paths, which are what was played.
     Sound(Solution, Vec<PartialPath>),
-    Lost(Hint),
+    Illegal(Vec<Fault>),
+    /// No solution holds what was played.
+    Stuck,
 }
 
 impl Hint {
@@ -104,7 +106,8 @@ impl Solver {
         self.ask(board, |run| {
             Ok(match run.standing(played)? {
                 Standing::Sound(solution, pieces) => run.reveal(solution, pieces, wanted),
-                Standing::Lost(hint) => hint,
+                Standing::Illegal(faults) => Hint::Illegal(faults),
+                Standing::Stuck => run.take_back(played)?,
             })
         })
     }
@@ -130,13 +133,26 @@ impl Solver {
                     (played, Some(step)) => Hint::Reasoned { played, step },
                     (_, None) => Hint::Solved(solution),
                 },
-                Standing::Lost(hint) => hint,
+                Standing::Illegal(faults) => Hint::Illegal(faults),
+                Standing::Stuck => run.take_back(played)?,
             })
         })
+    }
+
+    /// Whether some solution holds what was `played`. It is quicker than a hint, which also finds what to take back.
+    ///
+    /// # Panics
+    /// If `played` belongs to another board.
+    pub fn can_complete(&self, board: &Board, played: &Play) -> Result<bool, SolveError> {
+        self.ask(board, |run| run.can_complete(played))
     }
 }
 
 impl Run<'_> {
+    pub(crate) fn can_complete(&mut self, played: &Play) -> Result<bool, SolveError> {
+        Ok(matches!(self.standing(played)?, Standing::Sound(..)))
+    }
+
     fn standing(&mut self, played: &Play) -> Result<Standing, SolveError> {
         match &played.0 {
             Claim::Paths {
@@ -158,23 +174,17 @@ impl Run<'_> {
         let (board, mut pieces) = (self.board, pieces.to_vec());
         let faults = [drawn_faults, &self.faults_in_play(&mut pieces)].concat();
         if !faults.is_empty() {
-            return Ok(Standing::Lost(Hint::Illegal(faults)));
+            return Ok(Standing::Illegal(faults));
         }
-        let whole = Graph::new(board);
         let as_drawn = whole_paths(board, pieces.iter().chain(unseen));
         // A partial path beside a whole path of its colour has been refused above.
         let completed = if board.check(self.rules, &as_drawn).is_empty() {
             Some(as_drawn)
         } else {
-            self.complete(whole.clone(), &pieces)?
+            self.complete(Graph::new(board), &pieces)?
         };
         let Some(solution) = completed else {
-            let colors = pieces.iter().map(|piece| piece.color).in_order().dedup();
-            return self.take_back(&colors.collect_vec(), |run, kept| {
-                let mut pieces = pieces.clone();
-                pieces.retain(|piece| kept.binary_search(&piece.color).is_ok());
-                Ok(run.complete(whole.clone(), &pieces)?.is_some())
-            });
+            return Ok(Standing::Stuck);
         };
         let is_held = |piece: &&PartialPath| piece.cells == solution.path(piece.color);
         pieces.extend(unseen.iter().filter(is_held).cloned());
@@ -192,15 +202,12 @@ impl Run<'_> {
         if completed.is_none() {
             let faults = self.faults_in_grid(coloring)?;
             if !faults.is_empty() {
-                return Ok(Standing::Lost(Hint::Illegal(faults)));
+                return Ok(Standing::Illegal(faults));
             }
             completed = self.complete_grid(coloring)?;
         }
         let Some(solution) = completed else {
-            return self.take_back(&grid::played_colors(board, coloring), |run, kept| {
-                let part = coloring.restricted(board, |color| kept.binary_search(&color).is_ok());
-                Ok(run.complete_grid(&part)?.is_some())
-            });
+            return Ok(Standing::Stuck);
         };
         let pieces = solution
             .paths()
@@ -240,22 +247,36 @@ impl Run<'_> {
         }
     }
 
-    /// Keeps the `played` colours one by one, in order, for as long as the board stays solvable.
-    fn take_back(
-        &mut self,
-        played: &[Color],
-        can_keep: impl Fn(&mut Self, &[Color]) -> Result<bool, SolveError>,
-    ) -> Result<Standing, SolveError> {
-        if played.is_empty() || self.solve()?.is_none() {
-            return Ok(Standing::Lost(Hint::Unsolvable));
+    /// Keeps the colours that were `played` one by one, in order, for as long as the board stays solvable.
+    fn take_back(&mut self, played: &Play) -> Result<Hint, SolveError> {
+        let board = self.board;
+        let colors = match &played.0 {
+            Claim::Paths { pieces, .. } => pieces
+                .iter()
+                .map(|piece| piece.color)
+                .in_order()
+                .dedup()
+                .collect(),
+            Claim::Colors(coloring) => grid::played_colors(board, coloring),
+            Claim::Altered(_) | Claim::Unreadable(_) => Vec::new(),
+        };
+        if colors.is_empty() || self.solve()?.is_none() {
+            return Ok(Hint::Unsolvable);
         }
         let (mut kept, mut wrong) = (Vec::new(), Vec::new());
-        for &color in played {
+        for color in colors {
             kept.push(color);
-            if !can_keep(self, &kept)? {
+            let is_kept = |color| kept.binary_search(&color).is_ok();
+            let mut part = played.clone();
+            match &mut part.0 {
+                Claim::Paths { pieces, .. } => pieces.retain(|piece| is_kept(piece.color)),
+                Claim::Colors(coloring) => *coloring = coloring.restricted(board, is_kept),
+                Claim::Altered(_) | Claim::Unreadable(_) => {}
+            }
+            if !self.can_complete(&part)? {
                 wrong.extend(kept.pop());
             }
         }
-        Ok(Standing::Lost(Hint::TakeBack(wrong)))
+        Ok(Hint::TakeBack(wrong))
     }
 }

@@ -158,7 +158,27 @@ impl Run<'_> {
     }
 
     fn answers_to_file(&self, file: &ExportedFile, output: &[u8]) -> Result<Answers, DecodeError> {
-        let mut answers = self.answers(&file.reduction, output)?;
+        let last_line = output
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let is_cut_short =
+            last_line.starts_with(b"v") && !last_line.trim_ascii_end().ends_with(b" 0");
+        let mut answers = self
+            .answers(&file.reduction, output)
+            .map_err(|error| match error {
+                DecodeError::Unreadable(_)
+                | DecodeError::Foreign(_)
+                | DecodeError::Incomplete(_)
+                    if is_cut_short =>
+                {
+                    DecodeError::Unreadable(
+                        "it ends in the middle of a line of the model, so it seems cut short"
+                            .to_owned(),
+                    )
+                }
+                error => error,
+            })?;
         if (answers.are_all || answers.is_shortest) && !self.is_unedited(file)? {
             (answers.are_all, answers.is_shortest) = (false, false);
         }

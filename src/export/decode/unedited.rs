@@ -8,7 +8,7 @@ use crate::solve::{Run, SolveError};
 impl Run<'_> {
     /// Whether `file` holds just what its export does, comments and spacing aside.
     pub(super) fn is_unedited(&self, file: &ExportedFile) -> Result<bool, SolveError> {
-        let Some(contents) = file.contents else {
+        let Some(contents) = &file.contents else {
             return Ok(true);
         };
         let mut comparison = WordComparison {

@@ -12,8 +12,7 @@ use crate::puzzle::{Cell, Claim, Closing, Ending};
 #[derive(Serialize)]
 struct AnswerLine<'a> {
     puzzle: usize,
-    #[serde(serialize_with = "paths_by_label")]
-    paths: &'a Drawing<'a>,
+    paths: PathsByLabel<'a>,
 }
 
 #[derive(Serialize)]
@@ -50,24 +49,28 @@ pub(super) struct GivenLine {
     partial: Option<Value>,
 }
 
-fn paths_by_label<S: Serializer>(drawing: &Drawing, serializer: S) -> Result<S::Ok, S::Error> {
-    struct Cells<'a>(&'a [Cell]);
-    impl Serialize for Cells<'_> {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(self.0.iter().map(|cell| [cell.row, cell.column]))
+pub(in crate::format) struct PathsByLabel<'a>(pub Drawing<'a>);
+
+impl Serialize for PathsByLabel<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Cells<'a>(&'a [Cell]);
+        impl Serialize for Cells<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.0.iter().map(|cell| [cell.row, cell.column]))
+            }
         }
+        serializer.collect_map(
+            self.0
+                .paths()
+                .map(|(color, path)| (self.0.board.label(color), Cells(path))),
+        )
     }
-    serializer.collect_map(
-        drawing
-            .paths()
-            .map(|(color, path)| (drawing.board.label(color), Cells(path))),
-    )
 }
 
 pub(super) fn write_answer(drawing: &Drawing) -> String {
     serde_json::to_string(&AnswerLine {
         puzzle: drawing.puzzle,
-        paths: drawing,
+        paths: PathsByLabel(*drawing),
     })
     .expect("labels are strings")
         + "\n"

@@ -10,6 +10,7 @@ mod finder;
 mod grid;
 mod json;
 mod labels;
+mod last;
 mod layout;
 mod lines;
 mod listed;
@@ -25,6 +26,8 @@ mod transcript;
 mod unread;
 
 pub use drawing::{Drawing, Format, Theme};
+pub(super) use json::PathsByLabel;
+pub(crate) use last::LastAnswer;
 pub(crate) use lines::DrawnLines;
 pub(crate) use report::Report;
 pub(crate) use strict::{Printout, Verbatim};

@@ -28,3 +28,4 @@ mod write;
 
 pub(crate) use file::PuzzleFile;
 pub(crate) use settings::without_rules;
+pub(crate) use write::write_record;

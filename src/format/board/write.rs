@@ -7,9 +7,10 @@ use serde::Serialize;
 use super::keys::Warps;
 use super::labels::with_safe_labels;
 use super::{contest, level, pairs, puzzlink, pzprv3};
+use crate::format::answer::{Drawing, PathsByLabel};
 use crate::format::pzprv3::{Genre, LETTERS};
 use crate::format::{PuzzleFormat, RenderError, grid_text, hole_symbol};
-use crate::puzzle::{Board, Rules, Tile, Tiling};
+use crate::puzzle::{Board, Rules, Solution, Tile, Tiling};
 
 impl PuzzleFormat {
     /// The rules under which `board` is asked once it has been written in this format and read back.
@@ -110,7 +111,7 @@ impl Board {
 struct Object<'a> {
     width: u32,
     height: u32,
-    grid: Vec<Vec<&'a str>>,
+    grid: Grid<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rules: Option<Vec<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -123,30 +124,82 @@ struct Object<'a> {
     warps: Option<Warps>,
 }
 
-/// On one line.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Grid<'a> {
+    Cells(Vec<Vec<&'a str>>),
+    Rows(Vec<String>),
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    puzzle: usize,
+    #[serde(flatten)]
+    board: Object<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paths: Option<PathsByLabel<'a>>,
+    rating: f64,
+    grade: &'a str,
+    key: String,
+}
+
+fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is a string") + "\n"
+}
+
 fn to_json(board: &Board) -> String {
     let board = &*with_safe_labels(board, false);
+    line(&object(board, &hole_symbol(board).to_string()))
+}
+
+/// Of a board with the generator's labels.
+pub(crate) fn write_record(
+    puzzle: usize,
+    board: &Board,
+    solution: Option<&Solution>,
+    (rating, grade): (f64, &str),
+) -> String {
     let hole = hole_symbol(board).to_string();
+    let mut stated = object(board, &hole);
+    stated.rules.get_or_insert_default();
+    if let Grid::Cells(cells) = &stated.grid
+        && board
+            .colors()
+            .all(|color| board.label(color).starts_with(char::is_alphabetic))
+    {
+        stated.grid = Grid::Rows(cells.iter().map(|row| row.concat()).collect());
+    }
+    let paths = solution.map(|solution| PathsByLabel(Drawing::new(board).with(solution)));
+    line(&Record {
+        puzzle,
+        board: stated,
+        paths,
+        rating,
+        grade,
+        key: board.key().to_string(),
+    })
+}
+
+fn object<'a>(board: &'a Board, hole: &'a str) -> Object<'a> {
     let symbol = |tile: &Tile| match *tile {
         Tile::Empty => ".",
         Tile::Bridge => "#",
-        Tile::Hole => &hole,
+        Tile::Hole => hole,
         Tile::Endpoint(color) => board.label(color),
     };
     let rows = board.tiles.chunks(board.width() as usize);
     let names = |rules: Rules| rules.flags().map(|flag| &flag["--".len()..]).collect();
-    let json = Object {
+    Object {
         width: board.width(),
         height: board.height(),
-        grid: rows.map(|row| row.iter().map(symbol).collect()).collect(),
+        grid: Grid::Cells(rows.map(|row| row.iter().map(symbol).collect()).collect()),
         rules: board.rules().map(names),
         shape: (board.tiling() == Tiling::Hex).then_some("hex"),
-        holes: board.has(Tile::Hole).then_some(&hole),
+        holes: board.has(Tile::Hole).then_some(hole),
         walls: board.walls().map(|wall| wall.map(Into::into)).collect(),
         warps: board.has_warps().then(|| Warps {
             rows: board.warp_rows().collect(),
             columns: board.warp_columns().collect(),
         }),
-    };
-    serde_json::to_string(&json).expect("every key is a string") + "\n"
+    }
 }

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use crate::graph::{Graph, Place, Problem, like_colors_graph};
-use crate::puzzle::{Board, Color, Coloring, Fault, FaultKind, Question, Tile, check_some_paths};
+use crate::puzzle::{
+    Board, Color, Coloring, Fault, FaultKind, Question, Solution, Tile, check_some_paths,
+};
 use crate::solve::{Run, SolveError};
 use crate::sorting::InOrder;
 
@@ -25,7 +27,7 @@ impl Run<'_> {
         };
         let mut faults = Vec::new();
         for only in suspects {
-            faults = self.faults_of_coloring(coloring, only)?;
+            faults = self.read_coloring(coloring, only)?.1;
             if faults.is_empty() {
                 break;
             }
@@ -33,11 +35,12 @@ impl Run<'_> {
         Ok(faults)
     }
 
-    fn faults_of_coloring(
+    /// Paths that have these colours, if there are any, and the rules that are broken.
+    pub(super) fn read_coloring(
         &self,
         coloring: &Coloring,
         only: Option<Color>,
-    ) -> Result<Vec<Fault>, SolveError> {
+    ) -> Result<(Option<Solution>, Vec<Fault>), SolveError> {
         let board = self.board;
         let rules = self
             .rules
@@ -68,11 +71,11 @@ impl Run<'_> {
             )?,
             realized => realized,
         };
-        let broken = realized.map_or_else(
+        let broken = realized.as_ref().map_or_else(
             || vec![diagnose(board, &graph, &colors, only)],
-            |solution| check_some_paths(board, rules, &solution),
+            |solution| check_some_paths(board, rules, solution),
         );
-        Ok([broken, gaps].concat())
+        Ok((realized, [broken, gaps].concat()))
     }
 }
 

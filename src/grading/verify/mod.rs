@@ -2,6 +2,7 @@
 
 mod coloring;
 mod finding;
+mod score;
 
 use std::ops::ControlFlow;
 
@@ -16,6 +17,7 @@ use crate::puzzle::{
 use crate::solve::{Listing, Run, SolveError, Solver};
 
 pub use finding::{Finding, Verification};
+pub use score::Score;
 
 /// Looking for missing answers stops at this many.
 const MOST_MISSING: usize = 1000;

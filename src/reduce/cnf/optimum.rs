@@ -15,7 +15,11 @@ pub(crate) struct Optimum {
 impl Optimum {
     /// The formula has this many `variables`.
     pub fn parse(text: &str, variables: usize, budget: &Budget) -> Result<Self, ReplyError> {
-        let lines = text.lines().map(str::trim).collect_vec();
+        let lines = text
+            .lines()
+            .flat_map(|line| line.split('\r'))
+            .map(str::trim)
+            .collect_vec();
         let last = lines
             .iter()
             .rev()
@@ -42,12 +46,17 @@ impl Optimum {
                 are_all: false,
             }
         } else {
+            // Blank lines keep the numbers in an error true.
+            let above = lines
+                .iter()
+                .rposition(|line| line.starts_with("v "))
+                .map_or(0, |last| last + 1 - values.len());
             let literals = values
                 .iter()
                 .rev()
                 .map(|line| format!("{line} 0"))
                 .join("\n");
-            Reply::parse(&literals, budget)?
+            Reply::parse(&("\n".repeat(above) + &literals), budget)?
         };
         Ok(Self {
             reply: match reply {
@@ -78,6 +87,7 @@ mod tests {
             ("v 111\nv 101\no 4\ns UNKNOWN", false),
             ("s OPTIMUM FOUND\r\no 4\r\nv 10\r\nv 1\r\n", true),
             ("s OPTIMUM FOUND\no 4\nv 1 -2\nv 3 0", true),
+            ("s OPTIMUM FOUND\ro 4\rv 101\r", true),
             ("o 4\nv 1 2 3\nv 1 -2 3", false),
         ] {
             let optimum = Optimum::parse(text, 3, &Budget::unlimited()).unwrap();

@@ -123,6 +123,11 @@ impl Reply {
             }
             let is_bare =
                 line.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && !has_value_lines;
+            // A shell adds the solver's exit status, its times or the date.
+            let is_over = part.is_empty() && (!parts.is_empty() || said == Some(Verdict::No));
+            let is_a_log = line.contains(|c: char| c.is_alphabetic() || ":./".contains(c))
+                || (is_over && ["10", "20"].contains(&line));
+            let is_bare = is_bare && !(tolerates_chatter && is_a_log);
             let words = match line.strip_prefix("v ") {
                 Some(values) => values,
                 None if is_bare
@@ -189,6 +194,7 @@ mod tests {
             "v 1 -2 3 0\r\ns SATISFIABLE",
             "SAT\n1 -2 3 0\n",
             "1 -2\n3",
+            "2026-12-30 10:00\nSAT\n1 -2 3 0\n10\n0.00user 0.00system",
             "[1, -2, 3]",
             "1 0\n-2 0\n3 0",
         ] {
@@ -221,6 +227,7 @@ mod tests {
     #[test]
     fn reads_verdicts_and_refuses_the_rest() {
         assert_eq!(parse("c x\ns UNSATISFIABLE\n"), Ok(Reply::Unsatisfiable));
+        assert_eq!(parse("s UNSATISFIABLE\n20\n"), Ok(Reply::Unsatisfiable));
         assert_eq!(parse("unsat\n"), Ok(Reply::Unsatisfiable));
         for text in [
             "INDET",

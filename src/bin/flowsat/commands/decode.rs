@@ -69,6 +69,17 @@ impl Decode {
             Some(path) => Some((name_of(path), input::bytes(path, shared)?)),
             None => None,
         };
+        if let Some((name, model)) = &model
+            && matches!(
+                ExportedFile::read(model, &shared.shared_step(shared.timeout)),
+                Ok(Some(_))
+            )
+        {
+            return Err(Failure::usage(
+                "it is an export; give that first, and then the solver's output",
+            )
+            .about(name));
+        }
         let mut inputs = vec![self.file.clone()];
         inputs.extend(self.model.clone());
         for cube in &cubes {

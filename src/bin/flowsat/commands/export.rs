@@ -71,7 +71,12 @@ impl Export {
         let (kind, puzzles) = (self.reduction.export()?, Puzzles::read(&self.files, shared));
         let is_icnf = self.reduction.to == Some(Target::Icnf);
         let folder_of_cubes = self.cubes.filter(|_| !is_icnf);
-        if folder_of_cubes.is_some() && self.output.is_none() {
+        if folder_of_cubes.is_some()
+            && self
+                .output
+                .as_deref()
+                .is_none_or(|path| has_extension(path, &["cnf"]))
+        {
             return Err(Failure::usage(
                 "--cubes needs a folder, as -o DIR, or --to icnf",
             ));

@@ -1,7 +1,7 @@
 //! `flowsat family`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -71,7 +71,9 @@ struct Row {
 impl Family {
     pub fn run(&self, shared: &Shared) -> Done {
         shared.refuse_a_shard("family")?;
-        if self
+        if self.output == Path::new("-") {
+            return Err(Failure::usage("a family is many files; give a folder"));
+        } else if self
             .output
             .read_dir()
             .is_ok_and(|mut entries| entries.next().is_some())
@@ -81,7 +83,11 @@ impl Family {
                     .about(self.output.display()),
             );
         }
-        let maker = shared.solver(1).rules(shared.rules().unwrap_or_default());
+        // `--timeout` is for the measuring, or the hardest boards would never be made.
+        let maker = shared
+            .solver(1)
+            .rules(shared.rules().unwrap_or_default())
+            .timeout(None);
         let mut formula = Formula::default();
         formula.form.deciding = self.purpose == Purpose::Deciding;
         let wanted = iproduct!(
@@ -90,12 +96,11 @@ impl Family {
             0..self.count
         )
         .collect_vec();
-        for &size in &self.sizes {
+        for &size @ (width, height) in &self.sizes {
             maker
                 .generate(&self.kind.request(size))
-                .map_err(Failure::usage)?;
+                .map_err(|error| Failure::usage(error).about(format!("{width}x{height}")))?;
         }
-        make_folder(&self.output)?;
         // A timed solver has the machine to itself.
         let (judge, size) = match &self.solver {
             Some(program) => {
@@ -106,8 +111,14 @@ impl Family {
                     Size::one_by_one(wanted.len(), shared),
                 )
             }
-            None => (maker.clone(), Size::side_by_side(wanted.len(), shared)),
+            None => (
+                maker.clone().timeout(shared.timeout),
+                Size::side_by_side(wanted.len(), shared),
+            ),
         };
+        // A solver that cannot run should say so once.
+        judge.effort(&"A.A".parse()?, &formula)?;
+        make_folder(&self.output)?;
         let made = Mutex::new(Vec::new());
         let status = batch::run_plain(size, |page| {
             let (&(width, height), solutions, _) = wanted[page.index];
@@ -210,6 +221,12 @@ impl Family {
             };
             manifest.serialize(row).map_err(Failure::usage)?;
         }
+        let words = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into_owned());
+        let command = Program::new("flowsat", words.collect_vec()).quoted();
+        let origin = format!("# flowsat {}\n{command}\n", env!("CARGO_PKG_VERSION"));
+        Destination::write_whole(Some(&self.output.join("command.txt")), origin.as_bytes())?;
         let path = self.output.join("manifest.csv");
         Destination::write_whole(Some(&path), &manifest.into_inner().map_err(Failure::usage)?)?;
         print(&format!(

@@ -10,7 +10,7 @@ use flowsat::PuzzleFormat;
 use flowsat::explain::DifficultyGrade;
 use flowsat::generate::{Generated, Multiplicity};
 
-use crate::args::Shared;
+use crate::args::{Reporting, Shared};
 use crate::batch::{self, Item, Page, Size};
 use crate::book::{self, Binding};
 use crate::choice::Choice;
@@ -42,6 +42,9 @@ pub(crate) struct Generate {
     /// The format: native (default), which states the rules; sized, for other solvers; or any other that convert writes
     #[arg(long, value_name = "FORMAT", hide_possible_values = true, value_parser = PuzzleFormat::parser())]
     to: Option<PuzzleFormat>,
+    /// json: a line for each puzzle with its rules, solution, rating and key
+    #[arg(long, short, conflicts_with = "to", hide_possible_values = true)]
+    format: Option<Reporting>,
     /// Write to a file, or to a book if it ends in .pdf; {} in it makes a file for each puzzle
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
@@ -56,6 +59,11 @@ impl Generate {
         let solver = shared.solver(1);
         let series = solver.generate(&request).map_err(Failure::usage)?;
         let output = self.output.as_deref();
+        let is_named_json =
+            self.to.is_none() && output.is_some_and(|path| has_extension(path, &["json", "jsonl"]));
+        let writes_records = self
+            .format
+            .map_or(is_named_json, |format| format == Reporting::Json);
         let has_made = AtomicBool::new(shared.share(self.count).is_empty());
         let make = |page: &Page, keep: &dyn Fn(Generated) -> Result<(), Failure>| {
             let Some(made) = series.get(page.index) else {
@@ -71,15 +79,18 @@ impl Generate {
             let line = format!("{name}: {} colours, {kind}", made.board.colors().len());
             keep(made)?;
             has_made.store(true, Relaxed);
-            page.push(Item::Note(line));
+            if !writes_records {
+                page.push(Item::Note(line));
+            }
             Ok(Status::Yes)
         };
-        if self.to.is_none() && output.is_some_and(|path| has_extension(path, &["pdf"])) {
+        if self.to.is_none()
+            && !writes_records
+            && output.is_some_and(|path| has_extension(path, &["pdf"]))
+        {
             return self.binding.print(output, &[], self.count, shared, |page| {
                 make(page, &|made| {
-                    let solved = solver
-                        .solve(&made.board)?
-                        .map(|solution| (solution, made.difficulty));
+                    let solved = made.solution.map(|solution| (solution, made.difficulty));
                     let is_ambiguous = self.solutions == Multiplicity::Several;
                     book::enter(page, made.board, solved, is_ambiguous);
                     Ok(())
@@ -98,6 +109,10 @@ impl Generate {
         let size = Size::side_by_side(self.count, shared);
         let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
             make(page, &|made| {
+                if writes_records {
+                    page.text(made.record(page.index + 1));
+                    return Ok(());
+                }
                 page.push(puzzle_item(&made.board, format)?);
                 // Bare grids are for other solvers.
                 if !has_made.load(Relaxed)

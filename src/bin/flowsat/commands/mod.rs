@@ -13,6 +13,7 @@ mod generate;
 mod grade;
 mod hint;
 mod repair;
+mod repeats;
 mod solve;
 mod suite;
 mod unique;
@@ -42,6 +43,8 @@ pub(super) enum Command {
     Repair(repair::Repair),
     /// Make puzzles that have exactly one solution
     Generate(generate::Generate),
+    /// Find puzzles that are the same when turned, mirrored or recoloured
+    Repeats(repeats::Repeats),
     /// Check another program's output by the rules
     Verify(verify::Verify),
     /// Compare whole sets of solutions across engines and your own program
@@ -88,6 +91,7 @@ impl Command {
             Self::Export(command) => return command.run(shared),
             Self::Decode(command) => return command.run(shared),
             Self::Family(command) => return command.run(shared),
+            Self::Repeats(command) => return command.run(shared),
             Self::Convert(command) => return command.run(shared),
             Self::Completions { shell } => {
                 clap_complete::generate(shell, &mut definition(), "flowsat", &mut text)

@@ -1,0 +1,23 @@
+//! The private half of the Python package: handles on the library's values, and its questions as plain data.
+//! The modules in `../flowsat` give them their names, types and documentation.
+
+mod board;
+mod errors;
+mod game;
+mod listing;
+mod solver;
+mod waiting;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        board::{Board, Paths},
+        game::Game,
+        listing::Listing,
+        solver::{Series, Solver},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
