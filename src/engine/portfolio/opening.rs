@@ -38,9 +38,7 @@ pub(super) fn list_briefly(
         Strictness::Tight,
         Order::Lines(Scan::READING),
     );
-    let effort = &mut Effort::new(
-        std::env::var("B").map_or(BRIEF_LIST, |b| b.parse().unwrap()) * places as u64,
-    );
+    let effort = &mut Effort::new(BRIEF_LIST * places as u64);
     while reported.len() < MOST_BRIEFLY_LISTED {
         query.budget.check()?;
         match sweep.advance(effort, &query.budget)? {
