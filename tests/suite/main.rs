@@ -46,6 +46,8 @@ mod program;
 #[cfg(feature = "cli")]
 mod proving;
 #[cfg(feature = "cli")]
+mod records;
+#[cfg(feature = "cli")]
 mod repairing;
 #[cfg(feature = "cli")]
 mod rules;
