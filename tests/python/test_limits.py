@@ -32,9 +32,9 @@ ENDLESS = {
     "sat": lambda **limit: flowsat.solve(
         HARD, covers_board=True, engine="sat", **limit
     ),
-    "generate": lambda **limit: next(flowsat.generate(200, **limit)),
+    "generate": lambda **limit: next(flowsat.generate(100, **limit)),
 }
-HARD = scattered(40, 20)
+HARD = scattered(40, 26)
 
 
 def threads():

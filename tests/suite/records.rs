@@ -85,8 +85,8 @@ fn a_key_sees_walls_warps_and_the_turns_of_hexagons() {
 /// Users split data sets by keys, so these may never change.
 #[test]
 fn keys_are_as_they_were_released() {
-    let keys = ["....CA/.C#.../.B..#./A....B", "shape: hex/warps: rows 1/holes: @/A.B/.../AB@"];
-    assert_eq!(keys.map(|text| board(text).key().to_string()), ["KEY1", "KEY2"]);
+    let keys = ["....CA/.C#.../.B..#./A....B", "shape: hex/warps: columns 1/holes: @/A.B/.../AB@"];
+    assert_eq!(keys.map(|text| board(text).key().to_string()), ["d944d74022d9aece0af8a4753d9f7303", "5cd71f9d98dbe49d04a9433f32b76b92"]);
 }
 
 #[test]

@@ -164,9 +164,12 @@ impl Run<'_> {
             .unwrap_or_default();
         let is_cut_short =
             last_line.starts_with(b"v") && !last_line.trim_ascii_end().ends_with(b" 0");
+        // A cut can change the last of a list of numbers, but only shortens a string of bits.
+        let has_numbers = last_line.trim_ascii_end().iter().skip(2).contains(&b' ');
         let mut answers = self
             .answers(&file.reduction, output)
             .map_err(|error| match error {
+                DecodeError::Foreign(_) if !has_numbers => error,
                 DecodeError::Unreadable(_)
                 | DecodeError::Foreign(_)
                 | DecodeError::Incomplete(_)
