@@ -1,8 +1,8 @@
 //! The course of an explanation: deductions while there are any, and a known solution when there are none.
 
 use super::deduce::{Deducer, Deduction};
+use super::narration::Narrator;
 use super::rating::Effort;
-use super::wording::{Names, Narrator};
 use super::{Difficulty, Step};
 use crate::engine::control::tunables::deducing::UNIQUENESS_FUEL;
 use crate::graph::{EdgeSet, Graph, Place, Routes};
@@ -29,6 +29,8 @@ pub(super) struct Course<'a> {
     obeyed: Rules,
     pub knowledge: Knowledge,
     effort: Effort,
+    has_guessed: bool,
+    narrator: Narrator<'a>,
 }
 
 impl<'a> Course<'a> {
@@ -51,7 +53,9 @@ impl<'a> Course<'a> {
             routes,
             obeyed,
             knowledge,
-            effort: Effort::default(),
+            effort: Effort::on(graph),
+            has_guessed: false,
+            narrator: Narrator::new(run.board, graph),
         })
     }
 
@@ -63,14 +67,14 @@ impl<'a> Course<'a> {
         self.run.budget.check()?;
         let deduction = self.simplest()?;
         let is_used = |&[one, other]: &[Place; 2]| self.edges.contains(self.graph.edge(one, other));
-        let mut on = deduction.on.iter().chain(&deduction.onward);
-        let mut off = deduction.off.iter().map(|ruled_out| &ruled_out.ends);
-        if !on.all(is_used) || off.any(is_used) || self.deducer.flaw().is_some() {
+        let agrees = deduction.on().iter().all(is_used) && !deduction.off().iter().any(is_used);
+        if !agrees || self.deducer.flaw().is_some() {
             return Err(SolveError::WrongAnswer(
                 "a step of the explanation contradicts a solution".to_owned(),
             ));
         }
-        self.effort.add(&deduction.reason);
+        self.effort.add(&deduction);
+        self.has_guessed |= matches!(deduction, Deduction::Told(_));
         Ok(Some(deduction))
     }
 
@@ -78,19 +82,17 @@ impl<'a> Course<'a> {
         let Some(deduction) = self.deduce()? else {
             return Ok(None);
         };
-        let narrator = Narrator {
-            names: Names {
-                board: self.run.board,
-                graph: self.graph,
-            },
-            deducer: &self.deducer,
-            is_unique: match self.knowledge {
-                Knowledge::Unique => Some(true),
-                Knowledge::Several => Some(false),
-                Knowledge::NotAsked | Knowledge::TooHard => None,
-            },
-        };
-        Ok(Some(narrator.step(&deduction, self.assumption())))
+        Ok(Some(Step {
+            assumes: self.assumption(),
+            ..self
+                .narrator
+                .step(&deduction, &self.deducer, self.knowledge)
+        }))
+    }
+
+    /// Of a course that has ended, if its solution is proved to be the only one.
+    pub fn rating(&self) -> Option<Difficulty> {
+        (self.knowledge == Knowledge::Unique || !self.has_guessed).then(|| self.difficulty())
     }
 
     /// Of the deductions so far.

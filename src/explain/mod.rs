@@ -3,6 +3,8 @@
 mod course;
 mod deduce;
 mod hint;
+mod marks;
+mod narration;
 mod obstacle;
 mod rating;
 mod step;
@@ -11,27 +13,27 @@ mod wording;
 use itertools::Itertools;
 
 use crate::graph::Graph;
-use crate::puzzle::{Board, Cell, PartialPath, PencilMarks, Solution};
+use crate::puzzle::{Board, Edges, PencilMarks, Solution};
 use crate::solve::{Run, SolveError, Solver};
 use course::{Course, Knowledge};
-use deduce::{Deducer, Reason};
+use deduce::{Deducer, Deduction};
 use rating::Effort;
 
 pub use hint::Hint;
 pub use obstacle::{Impossibility, Obstacle};
 pub use rating::{Difficulty, DifficultyGrade};
-pub use step::{Step, Technique};
+pub use step::{Stage, Step, Technique};
 
 /// How a person could solve a board, or see that it has no solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Each is the simplest that was at hand.
+    /// Each is a simple one near the last.
     pub steps: Vec<Step>,
     /// Where they lead.
     pub conclusion: Conclusion,
-    /// Whether the board is proved to have several solutions. Its rating then says little.
+    /// Whether the board is proved to have several solutions.
     pub is_ambiguous: bool,
 }
 
@@ -40,34 +42,38 @@ pub struct Explanation {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Conclusion {
-    /// The steps draw this solution.
-    Solved(Solution, Difficulty),
+    /// The steps draw this solution. It has a rating only if it is proved to be the only one.
+    Solved(Solution, Option<Difficulty>),
     /// There is none.
     Unsolvable(Obstacle),
 }
 
 impl Explanation {
+    /// What is drawn and ruled out before each step, and then after the last.
+    pub fn states(&self) -> impl Iterator<Item = Edges> {
+        let after = |edges: &mut Edges, step: &Step| {
+            edges.on.extend(&step.on);
+            edges.off.extend(&step.off);
+            Some(edges.clone())
+        };
+        itertools::chain(
+            [Edges::default()],
+            self.steps.iter().scan(Edges::default(), after),
+        )
+    }
+
     /// A picture of each step, and then of the obstacle if there is one.
     pub fn marks<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = PencilMarks> + 'a {
-        let drawn_by = |steps: usize| {
-            self.steps[..steps]
-                .iter()
-                .flat_map(|step| step.on.iter().copied())
-                .collect_vec()
-        };
-        let obstacle = match &self.conclusion {
-            Conclusion::Unsolvable(obstacle) => Some(obstacle),
-            Conclusion::Solved(..) => None,
-        };
-        let last = obstacle.into_iter().map(move |obstacle| PencilMarks {
-            cells: obstacle.because.clone(),
-            ..step::marks_of(board, &drawn_by(self.steps.len()), &[])
-        });
-        self.steps
-            .iter()
-            .enumerate()
-            .map(move |(index, step)| step.marks(board, &drawn_by(index)))
-            .chain(last)
+        let picture =
+            move |(index, edges): (usize, Edges)| match (self.steps.get(index), &self.conclusion) {
+                (Some(step), _) => Some(step.marks(board, &edges)),
+                (None, Conclusion::Unsolvable(obstacle)) => Some(PencilMarks {
+                    cells: obstacle.because.clone(),
+                    ..edges.marks(board, &[])
+                }),
+                (None, Conclusion::Solved(..)) => None,
+            };
+        self.states().enumerate().filter_map(picture)
     }
 }
 
@@ -80,7 +86,7 @@ impl Solver {
     ///
     /// let explanation = Solver::new(Rules::FLOW_FREE).explain(&"A..\nBB.\nA..".parse()?)?;
     /// assert_eq!(explanation.steps[0].technique, Technique::OnlyWay);
-    /// assert!(matches!(explanation.conclusion, Conclusion::Solved(_, difficulty) if difficulty.grade() == DifficultyGrade::Easy));
+    /// assert!(matches!(explanation.conclusion, Conclusion::Solved(_, Some(difficulty)) if difficulty.grade() == DifficultyGrade::Easy));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&self, board: &Board) -> Result<Explanation, SolveError> {
@@ -98,7 +104,7 @@ impl Solver {
             let steps = std::iter::from_fn(|| course.next_step().transpose()).try_collect()?;
             Ok(Explanation {
                 steps,
-                conclusion: Conclusion::Solved(solution, course.difficulty()),
+                conclusion: Conclusion::Solved(solution, course.rating()),
                 is_ambiguous: course.knowledge == Knowledge::Several,
             })
         })
@@ -130,14 +136,14 @@ impl Run<'_> {
         let graph = Graph::new(self.board);
         let Some(solution) = solution else {
             let mut deducer = Deducer::new(&graph, self.rules, &self.budget)?;
-            let mut effort = Effort::default();
+            let mut effort = Effort::on(&graph);
             while !effort.difficulty().is_settled(wanted)
                 && let Some(deduction) = deducer.simplest(&self.budget)?
             {
-                effort.add(&deduction.reason);
+                effort.add(&deduction);
             }
             if deducer.flaw().is_none() {
-                effort.add(&Reason::Told);
+                effort.add(&Deduction::Told(Vec::new()));
             }
             return Ok(effort.difficulty());
         };
@@ -149,41 +155,5 @@ impl Run<'_> {
         let mut course = Course::new(self, &graph, solution, knowledge)?;
         while !course.difficulty().is_settled(wanted) && course.deduce()?.is_some() {}
         Ok(course.difficulty())
-    }
-
-    /// The edges of `pieces`, which `solution` holds, and the next step from them, if they are not all of it.
-    ///
-    /// A play holds only lines from endpoints, so a step that lengthens none is taken together with the next.
-    pub(super) fn step_from(
-        &self,
-        solution: &Solution,
-        pieces: &[PartialPath],
-    ) -> Result<(Vec<[Cell; 2]>, Option<Step>), SolveError> {
-        let graph = Graph::new(self.board);
-        let mut course = Course::new(self, &graph, solution, Knowledge::NotAsked)?;
-        let played = pieces
-            .iter()
-            .flat_map(|piece| piece.cells.iter().copied().array_windows())
-            .collect_vec();
-        let edges = played.iter().filter_map(|&ends| graph.places_of_step(ends));
-        course
-            .deducer
-            .draw(edges.map(|[one, other]| graph.edge(one, other)));
-        let mut whole: Option<Step> = None;
-        while let Some(step) = course.next_step()? {
-            let mut ends = step
-                .on
-                .iter()
-                .filter_map(|&ends| graph.places_of_step(ends));
-            let lengthens = ends.any(|[place, _]| course.deducer.color(place).is_some());
-            whole = Some(match whole {
-                Some(earlier) => earlier.followed_by(step),
-                None => step,
-            });
-            if lengthens {
-                break;
-            }
-        }
-        Ok((played, whole))
     }
 }

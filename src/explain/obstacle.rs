@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::Step;
+use super::course::Knowledge;
 use super::deduce::Deducer;
-use super::wording::{Names, Narrator};
+use super::narration::Narrator;
+use super::wording::Names;
 use crate::engine::control::tunables::deducing::CONFLICT_FUEL;
 use crate::engine::{Arguments, Refutation};
 use crate::graph::{Graph, Place, Problem};
@@ -189,15 +191,12 @@ impl Run<'_> {
     pub(super) fn plain_obstacle(&self, graph: &Graph) -> Result<Option<Obstacle>, SolveError> {
         let (board, problem) = (self.board, Problem::new(graph, self.rules));
         let refutation = Refutation::find(problem, Arguments::All, &self.budget)?;
-        Ok(refutation.map(|refutation| Names { board, graph }.refutation(refutation)))
+        Ok(refutation.map(|refutation| Names::new(board, graph).refutation(refutation)))
     }
 
     /// The board must be proved unsolvable. Some reasons come at the end of steps.
     pub(super) fn why_not(&self, graph: &Graph) -> Result<(Vec<Step>, Obstacle), SolveError> {
-        let names = Names {
-            board: self.board,
-            graph,
-        };
+        let names = Names::new(self.board, graph);
         if let Some(obstacle) = self.plain_obstacle(graph)? {
             return Ok((Vec::new(), obstacle));
         }
@@ -211,13 +210,9 @@ impl Run<'_> {
             return Ok((Vec::new(), self.conflict(names, all)?));
         }
         let (mut deducer, mut steps) = (Deducer::new(graph, self.rules, &self.budget)?, Vec::new());
+        let mut narrator = Narrator::new(self.board, graph);
         while let Some(deduction) = deducer.simplest(&self.budget)? {
-            let narrator = Narrator {
-                names,
-                deducer: &deducer,
-                is_unique: None,
-            };
-            steps.push(narrator.step(&deduction, None));
+            steps.push(narrator.step(&deduction, &deducer, Knowledge::NotAsked));
         }
         let verdict = match (connects, self.rules.forbids_zigzags()) {
             (Some(_), false) => "The pairs can be joined, but not so as to fill the board",

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::deduce::{Move, Reason};
+use super::deduce::{Deduction, Move};
 use crate::engine::control::tunables::deducing::Scope;
+use crate::graph::Graph;
 
 /// A class of [`Difficulty`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,11 +12,11 @@ use crate::engine::control::tunables::deducing::Scope;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum DifficultyGrade {
-    /// A rating under 3.5: forced moves, and hardly a look ahead.
+    /// A rating under 3.5: short paths, or forced moves and hardly a look ahead.
     Easy,
-    /// A rating from 3.5 to under 5: many forced moves, or some short suppositions.
+    /// A rating from 3.5 to under 5: longer paths, or some short suppositions.
     Medium,
-    /// A rating of 5 or more: many suppositions, or long ones, or search.
+    /// A rating of 5 or more: long paths, many suppositions, or search.
     Hard,
 }
 
@@ -29,7 +30,7 @@ impl fmt::Display for DifficultyGrade {
     }
 }
 
-/// A rating from the techniques and the length of a puzzle's [explanation](crate::Solver::explain).
+/// A rating from the reasoning in a puzzle's [explanation](crate::Solver::explain), and the length of its paths.
 /// It has not been calibrated on people, and may change in any release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Difficulty {
@@ -37,30 +38,45 @@ pub struct Difficulty {
 }
 
 /// The work of some deductions. Its unit is one corner.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Effort(u64);
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    work: u64,
+    /// The same reasoning is harder to find where paths are long.
+    weight: f64,
+}
 
 impl Effort {
-    pub fn add(&mut self, reason: &Reason) {
-        self.0 += match reason {
-            Reason::Forced(Move::OnlyWay, _) => 0,
-            Reason::Forced(kind, places) if *kind < Move::Diagonal => places.len() as u64,
-            Reason::Forced(_, places) => 2 * places.len() as u64,
-            Reason::Trial(trial) => {
-                let look = match trial.scope {
+    pub fn on(graph: &Graph) -> Self {
+        let length = graph.places().count() as f64 / graph.colors().len() as f64;
+        Self {
+            work: 0,
+            weight: 2.0 * (length / 10.0).powi(3),
+        }
+    }
+
+    pub fn add(&mut self, deduction: &Deduction) {
+        self.work += match deduction {
+            Deduction::Forced(forced) => match forced.kind {
+                Move::OnlyWay => 0,
+                kind if kind < Move::Diagonal => 1,
+                _ => 2 * forced.places.len() as u64,
+            },
+            Deduction::Supposed(supposition, _) => {
+                let look = match supposition.trial.scope {
                     Scope::Near => 5,
                     Scope::Regions => 10,
                     Scope::Layout => 20,
                 };
-                look + 5 * trial.moves as u64
+                look + 5 * supposition.moves.len() as u64
             }
-            Reason::Told => 150,
+            Deduction::Told(_) => 150,
         };
     }
 
-    /// Each further point is about twice the work.
+    /// The powers are fitted to the game's packs.
     pub fn difficulty(self) -> Difficulty {
-        let tenths = (10.0 + 10.0 * (1.0 + self.0 as f64 / 10.0).log2()).round() as u16;
+        let work = (self.work as f64 / 10.0).sqrt() * self.weight;
+        let tenths = (10.0 + 10.0 * (1.0 + work).log2()).round() as u16;
         Difficulty { tenths }.min(Difficulty::HIGHEST)
     }
 }
@@ -73,7 +89,7 @@ impl Difficulty {
         self == Self::HIGHEST || wanted.is_some_and(|wanted| self.grade() > wanted)
     }
 
-    /// From 1 to 10, in steps of 0.1. Each further point is about twice the reasoning.
+    /// From 1 to 10, in steps of 0.1.
     pub fn rating(self) -> f64 {
         f64::from(self.tenths) / 10.0
     }

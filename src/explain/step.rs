@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use itertools::{Itertools, chain};
-
-use super::deduce::{Flaw, Move, Reason};
+use super::deduce::{Deduction, Flaw, Harm, Move, Pattern};
 use crate::engine::control::tunables::deducing::Scope;
-use crate::graph::{EdgeSet, Graph};
-use crate::puzzle::{Board, Cell, Line, PencilMarks};
+use crate::puzzle::Cell;
 
 /// A way of reasoning, the simplest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,10 +36,16 @@ pub enum Technique {
     Parity,
     /// A move would leave pairs that must cross.
     Crossing,
+    /// A move would leave a cell beside it that only a line running beside itself could get out of.
+    Pocket,
+    /// A move would force a turn that has no room, or none to repeat along its diagonal.
+    BlockedTurn,
     /// A move forces a few more, and then something breaks.
     WhatIf,
     /// No short reason is known, and the edges are taken from a solution.
     Search,
+    /// No deduction: it says what is wrong with a play.
+    TakeBack,
 }
 
 impl Technique {
@@ -62,27 +65,46 @@ impl Technique {
             Self::Stranded => "stranded",
             Self::Parity => "parity",
             Self::Crossing => "crossing",
+            Self::Pocket => "pocket",
+            Self::BlockedTurn => "blocked-turn",
             Self::WhatIf => "what-if",
             Self::Search => "search",
+            Self::TakeBack => "take-back",
         }
     }
 
-    pub(super) fn of(reason: &Reason) -> Self {
-        match reason {
-            Reason::Forced(kind, _) => match kind {
-                Move::OnlyWay => Self::OnlyWay,
-                Move::Join => Self::Join,
-                Move::Lane | Move::NoCrossing => Self::Bridge,
-                Move::Corner => Self::Corner,
-                Move::Corridor | Move::NoDeadEnd => Self::DeadEnd,
-                Move::Diagonal => Self::Diagonal,
-                Move::NoLoop => Self::Loop,
-                Move::NoZigzag => Self::Zigzag,
-            },
-            Reason::Trial(trial) if trial.moves > 1 + usize::from(trial.scope != Scope::Near) => {
+    /// Whether it is one shape of supposition, which need not be walked through once it is known.
+    pub fn is_a_pattern(self) -> bool {
+        matches!(self, Self::Pocket | Self::BlockedTurn)
+    }
+
+    pub(super) fn of_move(kind: Move) -> Self {
+        match kind {
+            Move::OnlyWay => Self::OnlyWay,
+            Move::Join => Self::Join,
+            Move::Lane | Move::Avoid(Harm::Crossing) => Self::Bridge,
+            Move::Corner => Self::Corner,
+            Move::Corridor | Move::Avoid(Harm::DeadEnd) => Self::DeadEnd,
+            Move::Diagonal => Self::Diagonal,
+            Move::Avoid(Harm::Loop) => Self::Loop,
+            Move::Avoid(Harm::Zigzag) => Self::Zigzag,
+        }
+    }
+
+    pub(super) fn of(deduction: &Deduction) -> Self {
+        let supposition = match deduction {
+            Deduction::Forced(forced) => return Self::of_move(forced.kind),
+            Deduction::Told(_) => return Self::Search,
+            Deduction::Supposed(supposition, _) => supposition,
+        };
+        let trial = &supposition.trial;
+        match supposition.pattern() {
+            Some(Pattern::Pocket) => Self::Pocket,
+            Some(Pattern::BlockedTurn) => Self::BlockedTurn,
+            None if supposition.moves.len() > 1 + usize::from(trial.scope != Scope::Near) => {
                 Self::WhatIf
             }
-            Reason::Trial(trial) => match trial.flaw {
+            None => match trial.flaw {
                 Flaw::DeadEnd(_) | Flaw::Stuck(..) => Self::DeadEnd,
                 Flaw::Clash(..) => Self::Clash,
                 Flaw::Loop(_) => Self::Loop,
@@ -93,7 +115,6 @@ impl Technique {
                 Flaw::OddEnds(_) | Flaw::Shades(_) => Self::Parity,
                 Flaw::Crossing(..) => Self::Crossing,
             },
-            Reason::Told => Self::Search,
         }
     }
 }
@@ -111,7 +132,7 @@ impl serde::Serialize for Technique {
     }
 }
 
-/// One piece of reasoning. Unless it is a [search](Technique::Search), it holds in every solution that has the steps before it.
+/// One reason in one place. Unless it is a [search](Technique::Search), it holds in every solution that has the steps before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -124,67 +145,34 @@ pub struct Step {
     pub off: Vec<[Cell; 2]>,
     /// The cells to look at.
     pub because: Vec<Cell>,
-    /// The reason, in a sentence.
+    /// The reason and the move in at most 200 characters, with the cells named.
     pub text: String,
+    /// The same for its picture, which it points at.
+    pub caption: String,
     /// The edges that a failed supposition would draw.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub supposed: Vec<[Cell; 2]>,
     /// What it takes for granted beyond the rules, in a sentence. That is proved of this board.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub assumes: Option<&'static str>,
+    /// A supposition, one move at a time. It is empty if the text says all.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub walk: Vec<Stage>,
 }
 
-impl Step {
-    /// Its picture, over the edges that were `drawn` before it.
-    pub fn marks(&self, board: &Board, drawn: &[[Cell; 2]]) -> PencilMarks {
-        let mut marks = marks_of(board, drawn, &self.on);
-        marks.ruled_out = self.off.clone();
-        marks.supposed = self.supposed.clone();
-        marks.cells = self.because.clone();
-        marks
-    }
-
-    /// Both steps as one.
-    pub(super) fn followed_by(self, next: Self) -> Self {
-        Self {
-            technique: self.technique.max(next.technique),
-            on: [self.on, next.on].concat(),
-            off: [self.off, next.off].concat(),
-            because: chain(self.because, next.because).sorted().dedup().collect(),
-            text: format!("{} {}", self.text, next.text),
-            supposed: [self.supposed, next.supposed].concat(),
-            assumes: self.assumes.or(next.assumes),
-        }
-    }
-}
-
-/// Lines for these edges, in the colour of the endpoint that they lead to, if any. What is no edge of the board is left out.
-pub(super) fn marks_of(board: &Board, old: &[[Cell; 2]], new: &[[Cell; 2]]) -> PencilMarks {
-    let graph = Graph::new(board);
-    let all = chain(
-        old.iter().map(|&ends| (ends, false)),
-        new.iter().map(|&ends| (ends, true)),
-    );
-    let all = all
-        .filter_map(|(ends, is_new)| Some((ends, is_new, graph.places_of_step(ends)?)))
-        .collect_vec();
-    let edges = all.iter().map(|&(.., [one, other])| graph.edge(one, other));
-    let edges = EdgeSet::new(&graph, edges);
-    let mut colors = vec![None; graph.place_bound()];
-    for color in graph.colors() {
-        for end in graph.terminals(color) {
-            for place in edges.walk(&graph, end) {
-                colors[place.index()] = Some(color);
-            }
-        }
-    }
-    let lines = all.into_iter().map(|(ends, is_new, [place, _])| Line {
-        ends,
-        color: colors[place.index()],
-        is_new,
-    });
-    PencilMarks {
-        lines: lines.collect(),
-        ..PencilMarks::default()
-    }
+/// One move in a supposition. All that it draws and rules out is only supposed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Stage {
+    /// The edges that it draws.
+    pub on: Vec<[Cell; 2]>,
+    /// The edges that it rules out.
+    pub off: Vec<[Cell; 2]>,
+    /// The cells to look at.
+    pub because: Vec<Cell>,
+    /// As a [`Step`]'s.
+    pub text: String,
+    /// As a [`Step`]'s.
+    pub caption: String,
 }

@@ -18,7 +18,7 @@ use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::PROOF_FUEL;
 use crate::explain::DifficultyGrade;
 use crate::graph::Place;
-use crate::puzzle::{Board, Solution};
+use crate::puzzle::{Board, Rules, Solution};
 use crate::solve::{SolveError, Solver, Uniqueness};
 use partition::Partition;
 
@@ -45,7 +45,9 @@ fn make_one(
         budget: budget.clone().observed_by(None),
         random: Rng::with_seed(seed),
     };
-    let fewest = request.usual_colors();
+    // Longer paths are harder.
+    let is_hard = request.grade == Some(DifficultyGrade::Hard);
+    let fewest = request.usual_colors() - usize::from(is_hard && request.usual_colors() > 4);
     // A large board takes long to cut up, and a failure there says more.
     let attempts = (ATTEMPTS * 100 / request.cells()).clamp(ATTEMPTS / 10, ATTEMPTS * 5);
     for attempt in 0..attempts {
@@ -78,8 +80,8 @@ struct Generator<'a> {
 impl Generator<'_> {
     /// `only` is its solution, if that is proved unique.
     fn rated(&self, board: Board, only: Option<Solution>) -> Result<Generated, SolveError> {
+        let is_unique = only.is_some();
         let (difficulty, solution) = self.solver.within(&self.budget).ask(&board, |run| {
-            let is_unique = only.is_some();
             let solution = if is_unique { only } else { run.solve()? };
             Ok::<_, SolveError>((
                 run.rate(solution.as_ref(), is_unique, self.request.grade)?,
@@ -89,6 +91,7 @@ impl Generator<'_> {
         Ok(Generated {
             board,
             difficulty,
+            is_unique,
             solution,
         })
     }
@@ -101,10 +104,14 @@ impl Generator<'_> {
     }
 
     /// None if it takes too long to find.
-    fn uniqueness(&self, board: &Board) -> Result<Option<Uniqueness>, SolveError> {
-        self.solver
-            .within(&self.budget)
-            .ask(board, |run| run.briefly(PROOF_FUEL, |run| run.uniqueness()))
+    fn uniqueness(&self, board: &Board, is_frugal: bool) -> Result<Option<Uniqueness>, SolveError> {
+        self.solver.within(&self.budget).ask(board, |run| {
+            // The planted paths cover the board, so this proves more, and on a small board far sooner.
+            if is_frugal && run.rules.call_for_detours() {
+                run.rules = Rules::NUMBERLINK;
+            }
+            run.briefly(PROOF_FUEL, |run| run.uniqueness())
+        })
     }
 
     /// If it `is_frugal`, it adds no colour to make a puzzle unique.
@@ -155,24 +162,25 @@ impl Generator<'_> {
                 partition.disturb(&places);
                 continue;
             }
-            let (disputed, needs_a_color): (Vec<Place>, _) = match self.uniqueness(&board)? {
-                Some(Uniqueness::Unique(only)) => {
-                    let puzzle = self.rated(board, Some(only))?;
-                    match self.fit(&puzzle) {
-                        Ordering::Equal => return Ok(Some(puzzle)),
-                        fit => (
-                            graph.places().collect(),
-                            fit.is_gt() && (round % 8 == 0 || request.cells() > FRUGAL_CELLS),
-                        ),
+            let (disputed, needs_a_color): (Vec<Place>, _) =
+                match self.uniqueness(&board, is_frugal)? {
+                    Some(Uniqueness::Unique(only)) => {
+                        let puzzle = self.rated(board, Some(only))?;
+                        match self.fit(&puzzle) {
+                            Ordering::Equal => return Ok(Some(puzzle)),
+                            fit => (
+                                graph.places().collect(),
+                                fit.is_gt() && (round % 8 == 0 || request.cells() > FRUGAL_CELLS),
+                            ),
+                        }
                     }
-                }
-                Some(Uniqueness::Several(one, other)) => {
-                    let cells = one.differences(&other);
-                    let places = cells.into_iter().map(|cell| graph.place(cell));
-                    (places.collect(), round % 8 == 0 && !is_frugal)
-                }
-                Some(Uniqueness::Unsolvable) | None => break,
-            };
+                    Some(Uniqueness::Several(one, other)) => {
+                        let cells = one.differences(&other);
+                        let places = cells.into_iter().map(|cell| graph.place(cell));
+                        (places.collect(), round % 8 == 0 && !is_frugal)
+                    }
+                    Some(Uniqueness::Unsolvable) | None => break,
+                };
             // One more colour settles what moving the ends about does not.
             let is_split = is_free && needs_a_color && partition.split_at_one_of(&disputed);
             if !is_split {

@@ -23,8 +23,10 @@ const MOST_REPEATS: u8 = 200;
 pub struct Generated {
     /// It states the solver's rules, and has as many solutions under them as were asked for.
     pub board: Board,
-    /// How hard it is.
+    /// How much reasoning it takes.
     pub difficulty: Difficulty,
+    /// Whether it has just one solution. Only then is that a rating.
+    pub is_unique: bool,
     /// One solution, if it has any.
     pub solution: Option<Solution>,
 }
@@ -33,13 +35,13 @@ impl Generated {
     /// One line of JSON, which is a puzzle file and also an answer to it, with the rating and the [key](Board::key).
     /// `number` counts from 1.
     pub fn record(&self, number: usize) -> String {
-        let (rating, grade) = (self.difficulty.rating(), self.difficulty.grade());
-        write_record(
-            number,
-            &self.board,
-            self.solution.as_ref(),
-            (rating, &grade.to_string()),
-        )
+        let rated = self.is_unique.then(|| {
+            (
+                self.difficulty.rating(),
+                self.difficulty.grade().to_string(),
+            )
+        });
+        write_record(number, &self.board, self.solution.as_ref(), rated)
     }
 }
 

@@ -19,6 +19,7 @@ struct Member {
     color: Option<Color>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Groups(Vec<Member>);
 
 /// The leaders of two groups that became one.

@@ -174,30 +174,6 @@ impl Coloring {
     }
 }
 
-/// The paths that a player has drawn so far, for [`Solver::hint`](crate::Solver::hint).
-/// The default is none.
-#[derive(Clone, Debug)]
-pub struct Play(pub(crate) Claim);
-
-impl Play {
-    /// Takes lists of cells, each of which starts or ends at an endpoint of its colour.
-    pub fn from_pieces(pieces: impl IntoIterator<Item = (Color, Vec<Cell>)>) -> Self {
-        let drawn = pieces.into_iter().filter(|(_, cells)| !cells.is_empty());
-        Self(Claim::of_pieces((
-            drawn
-                .map(|(color, cells)| PartialPath { color, cells })
-                .collect(),
-            Vec::new(),
-        )))
-    }
-}
-
-impl Default for Play {
-    fn default() -> Self {
-        Self::from_pieces([])
-    }
-}
-
 /// For each colour, its first partial path: the whole path, if the answer is right.
 pub(crate) fn whole_paths<'a>(
     board: &Board,

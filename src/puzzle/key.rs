@@ -51,9 +51,24 @@ impl Board {
     /// # Ok::<(), flowsat::ReadError>(())
     /// ```
     pub fn key(&self) -> Key {
-        let images = (0..self.tiling.side_count()).cartesian_product([false, true]);
+        let tiling = self.tiling;
+        let spot = |cell| {
+            let open = tiling.sides().filter(|&side| self.is_open(cell, side));
+            (
+                tiling.point(cell),
+                self.tile(cell),
+                open.map(|side| side.bit()).sum(),
+            )
+        };
+        let spots = self
+            .cells()
+            .map(spot)
+            .filter(|spot| spot.1 != Tile::Hole)
+            .collect_vec();
+        let images = (0..tiling.side_count()).cartesian_product([false, true]);
         let hashes = images.map(|(turns, is_mirrored)| {
-            let description = self.describe(|point| self.tiling.image(point, turns, is_mirrored));
+            let description =
+                self.describe(&spots, |point| tiling.image(point, turns, is_mirrored));
             SipHasher24::new().hash(&description).as_u128()
         });
         // The least of several is not evenly spread, and its hash is.
@@ -62,7 +77,7 @@ impl Board {
     }
 
     /// Each cell of an image, in order: its position, its tile, and its open sides, which show walls and warps.
-    fn describe(&self, image: impl Fn(Point) -> Point) -> Vec<u8> {
+    fn describe(&self, spots: &[(Point, Tile, u8)], image: impl Fn(Point) -> Point) -> Vec<u8> {
         let tiling = self.tiling;
         let directions = tiling.sides().map(|side| {
             let (down, right) = tiling.offset(2, side);
@@ -80,15 +95,18 @@ impl Board {
                 .position(|&other| other == image(direction))
         };
         let turned = directions.iter().filter_map(turned).collect_vec();
-        let cells = self.cells().filter(|&cell| self.tile(cell) != Tile::Hole);
-        let mut cells = cells
-            .map(|cell| (image(tiling.point(cell)), cell))
+        let [across, down] = [[1, 0], [0, 1]].map(image);
+        let moved = |[x, y]: Point| [0, 1].map(|axis| x * across[axis] + y * down[axis]);
+        let mut cells = spots
+            .iter()
+            .map(|&(point, tile, open)| (moved(point), tile, open))
             .collect_vec();
-        cells.sort_unstable();
+        cells.sort_unstable_by_key(|&([x, y], ..)| (i64::from(x) << 32) + i64::from(y));
         let (origin, mut names, mut named) = (cells[0].0, vec![0; self.pairs.len()], 1);
-        let mut bytes = vec![tiling.side_count()];
-        for (point, cell) in cells {
-            let tile = match self.tile(cell) {
+        let mut bytes = Vec::with_capacity(1 + 13 * cells.len());
+        bytes.push(tiling.side_count());
+        for (point, tile, open) in cells {
+            let tile = match tile {
                 Tile::Endpoint(color) if names[color.index()] > 0 => names[color.index()],
                 Tile::Endpoint(color) => {
                     named += 1;
@@ -100,8 +118,13 @@ impl Board {
             for number in [point[0] - origin[0], point[1] - origin[1], tile] {
                 bytes.extend(number.to_le_bytes());
             }
-            let open = tiling.sides().filter(|&side| self.is_open(cell, side));
-            bytes.push(open.map(|side| 1 << turned[side.index()]).sum());
+            bytes.push(
+                turned
+                    .iter()
+                    .enumerate()
+                    .map(|(side, to)| (open >> side & 1) << to)
+                    .sum(),
+            );
         }
         bytes
     }

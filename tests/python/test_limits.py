@@ -25,12 +25,12 @@ def scattered(side, pairs):
 ENDLESS = {
     "count": lambda **limit: flowsat.count(open_board(30), threads=2, **limit),
     "list": lambda **limit: all(flowsat.solutions(open_board(9), **limit)),
-    "solve": lambda **limit: flowsat.solve(HARD, covers_board=True, **limit),
+    "solve": lambda **limit: flowsat.solve(HARD, **limit),
     "verify": lambda **limit: flowsat.verify(
-        HARD, "No Solutions", covers_board=True, **limit
+        HARD, "No Solutions", **limit
     ),
     "sat": lambda **limit: flowsat.solve(
-        HARD, covers_board=True, engine="sat", **limit
+        HARD, engine="sat", **limit
     ),
     "generate": lambda **limit: next(flowsat.generate(100, **limit)),
 }

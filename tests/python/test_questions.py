@@ -79,7 +79,11 @@ def test_hints_lead_to_the_solution():
         play = hint.shown
     assert play == puzzle.solution
     assert flowsat.hint(puzzle.board, play).kind == "solved"
-    assert flowsat.hint(puzzle.board, why=True).step.text
+    steps = []
+    while step := flowsat.hint(puzzle.board, why=True, steps=steps).step:
+        assert step not in steps
+        steps.append(step)
+    assert flowsat.hint(puzzle.board, steps=steps).shown == puzzle.solution
     wrong = flowsat.hint("A.A\nB.B", {"A": [(0, 0), (0, 1), (1, 1)]})
     assert (wrong.kind, wrong.labels) == ("take_back", ("A",))
     assert flowsat.hint("AB\nBA").kind == "unsolvable"
@@ -107,7 +111,7 @@ def test_a_sat_solvers_model_decodes(purpose):
     with pytest.raises(flowsat.NotDecided):
         flowsat.decode(text, "s UNKNOWN\n")
     with pytest.raises(flowsat.ReadError):
-        flowsat.decode(text, [1, 2, 3])
+        flowsat.decode(text, "Segmentation fault")
 
 
 def test_a_maxsat_solver_finds_the_shortest():

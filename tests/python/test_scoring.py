@@ -30,6 +30,23 @@ def forms(solution):
         f"- **{label}**: " + " -> ".join(map(str, path))
         for label, path in solution.paths.items()
     )
+    yield f"\\boxed{{{grid}}}"
+    yield f"{grid}."
+    yield "Answer: " + " / ".join(rows)
+    yield "\n".join(f"- {row} ✓" for row in rows)
+    yield "\n".join(f"{n}. {row}  <- done" for n, row in enumerate(rows, 1))
+    yield "\n".join(f"{n} | {' '.join(row)}" for n, row in enumerate(rows, 1))
+    yield "\n".join(f"│ {' '.join(row)} │" for row in rows)
+    paths = [(label, " -> ".join(map(str, p)), p) for label, p in solution.paths.items()]
+    yield "\n".join(f"### Path {label}\n{line}" for label, line, _ in paths)
+    yield "\n".join(f"| {label} | {line} |" for label, line, _ in paths)
+    yield "\n".join(f"{c} from {p[0]} to {p[-1]}: {line}" for c, line, p in paths)
+    yield json.dumps(
+        [
+            {"color": label, "path": [{"row": r, "col": c} for r, c in path]}
+            for label, _, path in paths
+        ]
+    )
     yield solution.draw("art")
     yield solution.draw("box")
 
@@ -82,3 +99,30 @@ def test_damaged_text_never_raises():
             assert verdict.valid == (verdict.score == 1) == (not verdict.faults)
             invalid += not verdict.valid
     assert invalid > 800
+
+
+def test_a_draft_never_stands_in_for_a_final_answer():
+    board, right = "A.A\nB.B\nC.C", "AAA\nBBB\nCCC"
+    for text in [
+        f"{right}\nNo.\n<answer>\nA: (0,0) (1,0) (0,2)\n</answer>",
+        f"{right}\n<answer>AAA / BAB / CAC</answer>",
+        f"{right}\nThat is wrong. The puzzle has no solution.",
+        f"<think>\n{right}\n</think>I give up",
+        f"{right}\nABC",
+        f"ABC\n{right}",
+    ]:
+        assert flowsat.verify(board, text).score < 1, text
+    for text in [
+        f"{right}\nThere is no solution other than this.",
+        f"<answer>{right}</answer>\nI put it in <answer> tags.",
+        f"{board}\n{right}",
+    ]:
+        assert flowsat.verify(board, text), text
+    assert flowsat.verify("AB\nBA", "So this puzzle has no solution.")
+    assert flowsat.verify("AB\nBA", '{"answer": "No Solutions"}')
+
+
+def test_a_chat_is_judged_by_what_the_assistant_said_last():
+    said = {"role": "assistant", "content": "AAA\nBBB"}
+    assert flowsat.verify("A.A\nB.B", [{"role": "user", "content": "Go"}, said])
+    assert not flowsat.verify("A.A\nB.B", [{**said, "role": "user"}])

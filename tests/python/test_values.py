@@ -69,7 +69,7 @@ def test_a_pickle_of_the_first_wheel_opens():
 
 
 def test_bad_boards_name_the_cause(tmp_path):
-    with pytest.raises(flowsat.ReadError, match="'B'") as raised:
+    with pytest.raises(flowsat.ReadError, match="colour B") as raised:
         flowsat.Board("A.A\n.B.")
     assert isinstance(raised.value, ValueError)
     assert pickle.loads(pickle.dumps(raised.value)).line == raised.value.line == 2
@@ -82,3 +82,10 @@ def test_bad_boards_name_the_cause(tmp_path):
         flowsat.solve(tmp_path / "two.txt")
     with pytest.raises(FileNotFoundError):
         flowsat.read(tmp_path / "none.txt")
+
+
+def test_an_array_is_never_guessed_at():
+    assert flowsat.Board(np.array([[1, 0, 2], [1, 0, 2]])).grid == [[1, 0, 2]] * 2
+    for bad in [[1, 1, 1], [2, 2, 2]], "AAA\nBBB", [], np.eye(2, dtype=bool):
+        with pytest.raises(flowsat.ReadError):
+            flowsat.Board(bad)

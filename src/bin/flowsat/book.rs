@@ -49,11 +49,11 @@ fn per_page(text: &str) -> Result<NonZeroU8, &'static str> {
 pub(crate) fn enter(
     page: &Page,
     board: Board,
-    solved: Option<(Solution, Difficulty)>,
+    solved: Option<(Solution, Option<Difficulty>)>,
     is_ambiguous: bool,
 ) {
     let (solution, difficulty) = solved.unzip();
-    let caption = match difficulty {
+    let caption = match difficulty.flatten() {
         _ if is_ambiguous => "several solutions".to_owned(),
         Some(difficulty) => difficulty.to_string(),
         None => String::new(),

@@ -422,13 +422,13 @@ pub(crate) mod deducing {
 
     /// With more open edges than this, only near looks are taken: the others cost the square of that number.
     pub const MOST_EDGES_SURVEYED: usize = 500;
-    /// The most separate moves of one kind that a step takes together.
-    pub const MOVES_IN_A_STEP: usize = 3;
     /// The moves that are followed to see which edge of a solution helps most.
     pub const FOLLOWED_TO_CHOOSE: usize = 100;
     /// The checks of the budget for learning whether a puzzle is unique. It covers all that the generator makes.
     pub const UNIQUENESS_FUEL: u64 = 5 * super::PROOF_FUEL;
-    /// The same, for whether some colours can be joined.
+    /// The most wrong edges of a play for which a reason is sought.
+    pub const MOST_REFUTED: usize = 24;
+    /// The checks of the budget for whether some colours can be joined.
     pub const CONFLICT_FUEL: u64 = 5 * super::PROOF_FUEL;
 }
 

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::Learner;
 use super::trail::{Literal, Reason};
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::Query;
-use crate::engine::control::tunables::EDGES_FOR_A_SOLVER;
-use crate::graph::{Settled, Strictness};
+use crate::engine::control::tunables::{EDGES_FOR_A_SOLVER, TURN};
+use crate::engine::control::{Effort, Query};
+use crate::graph::{Edge, EdgeSet, Settled, Strictness};
 use crate::reduce::cnf::Lit;
 
 /// What a reduction of the query need not encode. None if there is no solution.
@@ -30,6 +30,29 @@ impl Learner<'_> {
             .iter()
             .for_each(|&literal| self.add_clause(&mut vec![literal.into()]));
         !self.is_exhausted && self.propagate()
+    }
+
+    /// The edges of a solution that uses and shuns `edges` as they say, if there is one.
+    pub fn holding(
+        mut self,
+        edges: &[(Edge, bool)],
+        budget: &Budget,
+    ) -> Result<Option<EdgeSet>, Undecided> {
+        let literal = |&(edge, is_on)| {
+            if is_on {
+                self.encoder.edge(edge)
+            } else {
+                !self.encoder.edge(edge)
+            }
+        };
+        self.is_exhausted |= !self.assume(&edges.iter().map(literal).collect_vec());
+        while !self.is_exhausted {
+            budget.check()?;
+            if let found @ Some(_) = self.search(&mut Effort::new(TURN)) {
+                return Ok(found);
+            }
+        }
+        Ok(None)
     }
 
     /// The edge variables that are not settled.

@@ -15,8 +15,6 @@ pub(super) struct Chain<'a> {
     start: usize,
     /// Whether each edge since then is needed.
     is_needed: Vec<bool>,
-    /// The earlier bans that are leant on.
-    earlier: Vec<Edge>,
 }
 
 impl<'a> Chain<'a> {
@@ -25,7 +23,6 @@ impl<'a> Chain<'a> {
             position,
             start,
             is_needed: vec![false; position.decided() - start],
-            earlier: Vec::new(),
         }
     }
 
@@ -65,25 +62,14 @@ impl<'a> Chain<'a> {
         chain.closed()
     }
 
-    /// The edges that matter, in the order in which they were decided.
-    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+    /// The places of the forced moves that matter, in order.
+    pub fn moves(&self) -> Vec<Place> {
         let all = self.position.decided_since(self.start).zip(&self.is_needed);
-        all.filter_map(|(edge, &is_needed)| is_needed.then_some(edge))
-    }
-
-    pub fn earlier_bans(&self) -> impl Iterator<Item = Edge> {
-        self.earlier.iter().copied().sorted().dedup()
-    }
-
-    /// How many forced moves there are. Both edges of a corner are one.
-    pub fn moves(&self) -> usize {
-        let forces = self
-            .edges()
-            .filter_map(|edge| match self.position.mark(edge) {
-                Mark::On(force) if force != Force::Given => Some(force),
-                _ => None,
-            });
-        forces.dedup().count()
+        let place = |(edge, &is_needed)| match self.position.mark(edge) {
+            Mark::On(Force::At(place) | Force::Join(place)) if is_needed => Some(place),
+            _ => None,
+        };
+        all.filter_map(place).dedup().collect()
     }
 
     /// A reason comes before what it is the reason for, so one pass backward finds all.
@@ -95,7 +81,7 @@ impl<'a> Chain<'a> {
             match position.mark(edge) {
                 _ if !self.is_needed[offset] => {}
                 Mark::On(Force::At(place)) => self.need_edges_at(place, stamp),
-                Mark::On(Force::Join) => self.need_link(position.ends(edge), stamp),
+                Mark::On(Force::Join(_)) => self.need_link(position.ends(edge), stamp),
                 Mark::Off(ban) => self.need_ban(edge, ban, stamp),
                 Mark::On(Force::Given) | Mark::Open => {}
             }
@@ -104,10 +90,8 @@ impl<'a> Chain<'a> {
     }
 
     fn need(&mut self, edge: Edge) {
-        match self.position.stamp(edge).checked_sub(self.start) {
-            Some(offset) => self.is_needed[offset] = true,
-            None if self.position.is_on(edge) => {}
-            None => self.earlier.push(edge),
+        if let Some(offset) = self.position.stamp(edge).checked_sub(self.start) {
+            self.is_needed[offset] = true;
         }
     }
 

@@ -19,8 +19,8 @@ pub(crate) enum Flaw {
     Zigzag([Place; 2], Option<Color>),
     /// One path takes this lane and its twin.
     OwnCrossing(Place, Option<Color>),
-    /// No way is left between these tips of a colour.
-    Parted([Place; 2], Color),
+    /// One tip of a colour can reach only these places, of which it is the first, and not its other tip.
+    Parted(Vec<Place>, Color),
     /// No colour can both enter and leave these places, and one must be used.
     Stranded(Vec<Place>),
     /// These places are cut off from the rest, with an odd number of loose ends.
@@ -34,17 +34,23 @@ pub(crate) enum Flaw {
 }
 
 impl Flaw {
+    /// Whether it rests on the bans around its places.
+    pub fn is_for_want_of_ways(&self) -> bool {
+        !matches!(
+            self,
+            Self::Clash(..) | Self::Loop(_) | Self::Zigzag(..) | Self::OwnCrossing(..)
+        )
+    }
+
     /// The places to look at.
     pub fn places(&self) -> &[Place] {
         match self {
             Self::DeadEnd(place) | Self::Stuck(place, _) | Self::OwnCrossing(place, _) => {
                 std::slice::from_ref(place)
             }
-            Self::Clash(places, _)
-            | Self::Loop(places)
-            | Self::Zigzag(places, _)
-            | Self::Parted(places, _) => places,
-            Self::Stranded(places)
+            Self::Clash(places, _) | Self::Loop(places) | Self::Zigzag(places, _) => places,
+            Self::Parted(places, _)
+            | Self::Stranded(places)
             | Self::OddEnds(places)
             | Self::Shades(places)
             | Self::Crossing(places, _)

@@ -33,8 +33,8 @@ pub(super) enum Force {
     Given,
     /// This place has no more ways than it needs.
     At(Place),
-    /// The two tips of a colour are neighbours, and zigzags are forbidden.
-    Join,
+    /// This tip of a colour is beside the other, and zigzags are forbidden.
+    Join(Place),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,7 @@ pub(super) enum Breach {
 }
 
 /// One decided edge, and the groups that it joined, with the former tips of the one that was kept.
+#[derive(Clone)]
 struct Entry {
     edge: Edge,
     merge: Option<(Merge, [Place; 2])>,
@@ -70,6 +71,7 @@ struct Spot {
     tips: [Place; 2],
 }
 
+#[derive(Clone)]
 pub(super) struct Position<'a> {
     pub graph: &'a Graph,
     rules: Rules,
@@ -87,6 +89,8 @@ pub(super) struct Position<'a> {
     /// Places whose open edges may have a ban against them.
     dirty: Vec<Place>,
     pub ready: VecDeque<Place>,
+    /// Where a move was last begun.
+    pub last_move: Option<Place>,
 }
 
 impl<'a> Position<'a> {
@@ -126,6 +130,7 @@ impl<'a> Position<'a> {
             trail: Vec::new(),
             dirty: Vec::new(),
             ready: VecDeque::new(),
+            last_move: None,
         }
     }
 
@@ -188,6 +193,12 @@ impl<'a> Position<'a> {
 
     pub fn is_on(&self, edge: Edge) -> bool {
         matches!(self.mark(edge), Mark::On(_))
+    }
+
+    /// Whether a glance shows that an edge cannot be added: an end is full, or the ends differ in colour.
+    pub fn is_blocked(&self, edge: Edge) -> bool {
+        let [one, other] = self.ends(edge);
+        self.need(one) == 0 || self.need(other) == 0 || self.groups.clash(one, other)
     }
 
     /// How many edges had been decided before this one. An open edge comes after all.
@@ -255,7 +266,7 @@ impl<'a> Position<'a> {
         } else if self.slack(place) == 0 {
             Some(Force::At(place))
         } else {
-            self.joining_edge(place).map(|_| Force::Join)
+            self.joining_edge(place).map(|_| Force::Join(place))
         }
     }
 
@@ -269,9 +280,10 @@ impl<'a> Position<'a> {
 
     /// Makes the move that `forced_at` gave.
     pub fn make_move(&mut self, place: Place, force: Force) -> Result<(), Breach> {
+        self.last_move = Some(place);
         while self.need(place) > 0 {
             let edge = match force {
-                Force::Join => self.joining_edge(place),
+                Force::Join(_) => self.joining_edge(place),
                 _ => self.open_links(place).next().map(|link| link.0),
             };
             self.draw(edge.ok_or(Breach::Starved(place))?, force)?;

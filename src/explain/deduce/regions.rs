@@ -60,7 +60,17 @@ impl Regions {
                 is_joined = true;
             }
             if !is_joined {
-                return Some(Flaw::Parted(tips, color));
+                let reach = |tip| {
+                    let is_reached = |place: &Place| {
+                        self.region[place.index()].is_some_and(|own| beside(tip).contains(&own))
+                    };
+                    itertools::chain([tip], graph.places().filter(is_reached)).collect_vec()
+                };
+                let [one, other] = tips.map(reach);
+                return Some(Flaw::Parted(
+                    std::cmp::min_by_key(one, other, Vec::len),
+                    color,
+                ));
             }
         }
         let needed = graph.places().filter(|&place| position.must_use(place));

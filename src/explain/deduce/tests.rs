@@ -31,23 +31,23 @@ fn follow(Problem { graph, rules, .. }: Problem, solutions: &[Routes], met: &mut
             };
             let told = deducer.best_edge_of(chosen, &budget).unwrap();
             left.retain(|(_, edges)| {
-                told.on
+                told.on()
                     .iter()
                     .all(|&[one, other]| edges.contains(graph.edge(one, other)))
             });
             continue;
         };
-        if let Reason::Forced(kind, _) = &deduction.reason {
-            met.insert(variant(kind));
+        if let Deduction::Forced(forced) = &deduction {
+            met.insert(format!("{:?}", forced.kind));
         }
         for (_, edges) in &left {
             let has = |&[one, other]: &[Place; 2]| edges.contains(graph.edge(one, other));
             assert!(
-                deduction.on.iter().chain(&deduction.onward).all(has),
+                deduction.on().iter().all(has),
                 "{deduction:?} under {rules:?}"
             );
             assert!(
-                !deduction.off.iter().any(|off| has(&off.ends)),
+                !deduction.off().iter().any(has),
                 "{deduction:?} under {rules:?}"
             );
         }
@@ -143,7 +143,7 @@ fn every_technique_is_used_and_holds_in_every_solution() {
             Rules::NUMBERLINK,
         ));
     }
-    let all = "Bottleneck Clash Corner Corridor Crossing DeadEnd Diagonal Join Lane Loop NoCrossing NoDeadEnd NoLoop NoZigzag \
+    let all = "Avoid(Crossing) Avoid(DeadEnd) Avoid(Loop) Avoid(Zigzag) Bottleneck Clash Corner Corridor Crossing DeadEnd Diagonal Join Lane Loop \
         OddEnds OnlyWay OwnCrossing Parted Shades Stranded Stuck Zigzag";
     assert_eq!(met.iter().join(" "), all);
 }

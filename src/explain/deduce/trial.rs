@@ -2,11 +2,9 @@
 //!
 //! Every technique but the forced moves is such a trial. A bottleneck, say, is one with no move in it.
 
-use itertools::Itertools;
-
 use super::chain::Chain;
 use super::flaw::Flaw;
-use super::position::{Ban, Breach, Mark, Position};
+use super::position::{Breach, Position};
 use super::regions::Regions;
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::deducing::{LOOKS, Look, MOST_EDGES_SURVEYED, Scope};
@@ -22,23 +20,38 @@ pub(crate) struct Trial {
     /// That of the first end.
     pub color: Option<Color>,
     pub supposes_on: bool,
-    /// The edges that it would force on the way to the flaw, and how many moves they are.
-    pub forced: Vec<[Place; 2]>,
-    pub moves: usize,
-    /// The bans from before that it leans on.
-    pub earlier_bans: Vec<Edge>,
-    /// Whether a move is forced only because zigzags are forbidden.
-    pub avoids_zigzags: bool,
+    /// The places of the moves that lead to the flaw, and the most moves that were followed to find it.
+    pub forced: Vec<Place>,
+    pub followed: usize,
     pub flaw: Flaw,
     pub scope: Scope,
 }
 
 impl Position<'_> {
-    /// The shortest failing trial of the first kind of look that has one. No move may be forced.
-    pub fn simplest_trial(&mut self, budget: &Budget) -> Result<Option<Trial>, Undecided> {
-        let edges = self.graph.edges().map(|(edge, _)| edge);
-        let open = edges.filter(|&edge| self.is_open(edge));
-        let candidates = open.cartesian_product([true, false]).collect_vec();
+    /// A failing trial of the first kind of look that has one: short, and near the `focus`. No move may be forced.
+    pub fn simplest_trial(
+        &mut self,
+        focus: Option<Place>,
+        budget: &Budget,
+    ) -> Result<Option<Trial>, Undecided> {
+        let graph = self.graph;
+        let open = graph.edges().filter(|&(edge, _)| self.is_open(edge));
+        let mut candidates = Vec::new();
+        for (edge, ends) in open {
+            let apart = |focus| ends.map(|end| graph.distance(focus, end));
+            let apart = focus
+                .map(apart)
+                .map_or(0, |[one, other]| one.min(other) as usize);
+            let is_at_a_tip = ends.iter().any(|&end| self.need(end) == 1);
+            // Of two alike, the one that lets a line be drawn.
+            let is_tight = |&end: &Place| self.slack(end) == 1 && self.must_use(end);
+            for supposes_on in [true, false] {
+                let draws = !supposes_on || ends.iter().any(is_tight);
+                let rank = apart + 2 * usize::from(!is_at_a_tip) + 8 * usize::from(!draws);
+                candidates.push((rank, !supposes_on, edge, is_at_a_tip));
+            }
+        }
+        candidates.sort_unstable();
         let is_large = candidates.len() > 2 * MOST_EDGES_SURVEYED;
         let mut regions = Regions::default();
         // For each edge, ruled out and drawn, the widest scope in which that is known to come to rest with no flaw.
@@ -49,22 +62,16 @@ impl Position<'_> {
                 continue;
             }
             let mut best: Option<(usize, Trial)> = None;
-
-            for (index, &(edge, supposes_on)) in candidates.iter().enumerate() {
+            for (index, &(rank, is_off, edge, is_at_a_tip)) in candidates.iter().enumerate() {
                 if look.scope != Scope::Near || index % 256 == 0 {
                     budget.check()?;
                 }
-                let ends = self.ends(edge);
-                let is_at_a_tip = ends.iter().any(|&end| self.need(end) == 1);
-                // Of two alike, the one that lets a line be drawn.
-                let is_tight = |&end: &Place| self.slack(end) == 1 && self.must_use(end);
-                let draws = !supposes_on || ends.iter().any(is_tight);
-                let rank_with =
-                    |moves| 2 * moves + if draws { 0 } else { 5 } + usize::from(!is_at_a_tip);
+                let (supposes_on, rank_with) = (!is_off, |moves| rank + 3 * moves);
                 let beats_best = |moves| best.as_ref().is_none_or(|best| rank_with(moves) < best.0);
-                if look.scope == Scope::Layout && !is_at_a_tip
+                if !beats_best(0) {
+                    break;
+                } else if look.scope == Scope::Layout && !is_at_a_tip
                     || cleared[edge.index()][usize::from(supposes_on)] >= Some(look.scope)
-                    || !beats_best(0)
                 {
                     continue;
                 }
@@ -81,21 +88,39 @@ impl Position<'_> {
 
                 self.undo_to(start);
                 if let Some(trial) = trial
-                    && trial.moves <= look.longest
-                    && beats_best(trial.moves)
+                    && trial.forced.len() <= look.longest
+                    && beats_best(trial.forced.len())
                 {
-                    best = Some((rank_with(trial.moves), trial));
+                    best = Some((rank_with(trial.forced.len()), trial));
                 }
             }
-            if let Some((_, mut trial)) = best {
-                trial.ends.sort_by_key(|&end| {
-                    (self.color(end).is_none(), self.need(end), self.slack(end))
-                });
-                trial.color = self.color(trial.ends[0]);
-                return Ok(Some(trial));
+            if let Some((_, trial)) = best {
+                return Ok(Some(self.oriented(trial)));
             }
         }
         Ok(None)
+    }
+
+    /// With the end first that is best to tell it from. The position must be as it was before the trial.
+    pub fn oriented(&self, mut trial: Trial) -> Trial {
+        let order = |&end: &Place| (self.color(end).is_none(), self.need(end), self.slack(end));
+        trial.ends.sort_by_key(order);
+        trial.color = self.color(trial.ends[0]);
+        trial
+    }
+
+    /// One that fails with no move.
+    pub fn bare_trial(&self, edge: Edge, supposes_on: bool, flaw: Flaw) -> Trial {
+        self.oriented(Trial {
+            edge,
+            ends: self.ends(edge),
+            color: None,
+            supposes_on,
+            forced: Vec::new(),
+            followed: 0,
+            flaw,
+            scope: Scope::Near,
+        })
     }
 
     /// Makes up to `most` forced moves, the earliest first.
@@ -122,6 +147,7 @@ impl Position<'_> {
         budget: &Budget,
     ) -> Option<Trial> {
         let start = self.decided();
+        self.last_move = None;
         let followed = self
             .decide(edge, supposes_on)
             .and_then(|()| self.follow(look.followed));
@@ -139,29 +165,16 @@ impl Position<'_> {
                 (Chain::to_flaw(self, start, &flaw), flaw, look.scope)
             }
         };
-        let mut forced = chain
-            .edges()
-            .filter(|&other| other != edge && self.is_on(other))
-            .map(|other| self.ends_as_drawn(other))
-            .collect_vec();
-        let mut moves = chain.moves();
-        if let Err(Breach::Barred(last, _)) = followed {
-            forced.push(self.ends_as_drawn(last));
-            moves = moves.max(1);
+        let mut forced = chain.moves();
+        // The move that broke a rule may have drawn nothing.
+        if let Err(Breach::Barred(..)) = followed {
+            forced.extend(self.last_move.filter(|last| !forced.contains(last)));
         }
-        let mut leant_on = chain.edges().chain(chain.earlier_bans());
-        let is_against_zigzags = |edge| matches!(self.mark(edge), Mark::Off(Ban::Beside(_)));
         Some(Trial {
-            edge,
-            ends: self.ends(edge),
-            color: None,
-            supposes_on,
             forced,
-            moves,
-            earlier_bans: chain.earlier_bans().collect(),
-            avoids_zigzags: leant_on.any(is_against_zigzags),
-            flaw,
+            followed: look.followed,
             scope,
+            ..self.bare_trial(edge, supposes_on, flaw)
         })
     }
 }

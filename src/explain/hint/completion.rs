@@ -1,12 +1,40 @@
-//! Completes partial paths whose edges are known.
+//! Completes a play whose edges are known.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
-use crate::engine::control::{Goal, Halt};
-use crate::graph::{Graph, Problem};
-use crate::puzzle::{Fault, FaultKind, PartialPath, Rules, Solution, Tile, check_paths};
-use crate::solve::{Run, SolveError};
+use crate::engine::Learner;
+use crate::engine::control::Goal;
+use crate::engine::control::tunables::deducing::UNIQUENESS_FUEL;
+use crate::explain::deduce::Deducer;
+use crate::graph::{Edge, EdgeSet, Graph, Problem};
+use crate::puzzle::{Edges, Fault, FaultKind, PartialPath, Rules, Solution, check_paths};
+use crate::solve::{Run, SolveError, Uniqueness};
+
+/// Whether `solution` has each of `edges` drawn or not, as they say.
+pub(super) fn holds(graph: &Graph, solution: &Solution, edges: &[(Edge, bool)]) -> bool {
+    let used = EdgeSet::new(graph, graph.route_edges(&graph.routes_of(solution)));
+    edges
+        .iter()
+        .all(|&(edge, is_on)| used.contains(edge) == is_on)
+}
+
+impl Edges {
+    /// With the edges of `pieces` first.
+    pub(super) fn after(&self, pieces: &[PartialPath]) -> Self {
+        let played = pieces
+            .iter()
+            .flat_map(|piece| piece.cells.iter().copied().array_windows());
+        let unordered =
+            |&[one, other]: &[_; 2]| [std::cmp::min(one, other), std::cmp::max(one, other)];
+        Self {
+            on: played
+                .chain(self.on.iter().copied())
+                .unique_by(unordered)
+                .collect(),
+            off: self.off.clone(),
+        }
+    }
+}
 
 impl Run<'_> {
     /// Turns the partial paths to start at an endpoint, and finds the rules that they break already.
@@ -29,66 +57,67 @@ impl Run<'_> {
         faults
     }
 
-    /// A solution that holds `pieces` and uses only the links of `graph`, which has all of theirs.
-    pub(super) fn complete(
-        &mut self,
-        mut graph: Graph,
-        pieces: &[PartialPath],
-    ) -> Result<Option<Solution>, SolveError> {
-        let (board, rules) = (self.board, self.rules);
-        let routes = pieces.iter().map(|piece| graph.route_of(&piece.cells));
-        for route in routes.collect_vec() {
-            // Leaving each place only the edges played forces them, from the endpoint onward.
-            for (index, &place) in route.iter().enumerate().take(route.len() - 1) {
-                graph.retain_links(place, |next| {
-                    route[index.saturating_sub(1)..index + 2].contains(&next)
-                });
-            }
-        }
-        if rules.forbids_zigzags() && self.must_zigzag(pieces) {
+    /// A solution that has the edges that were `played`, and none that are ruled out.
+    pub(super) fn complete(&mut self, played: &Edges) -> Result<Option<Solution>, SolveError> {
+        let (board, rules, graph) = (self.board, self.rules, &Graph::new(self.board));
+        let Some(edges) = played.on_graph(graph) else {
+            return Ok(None);
+        };
+        if edges.is_empty() {
+            return self.solve();
+        } else if !Deducer::new(graph, rules, &self.budget)?.assume(edges.iter().copied()) {
             return Ok(None);
         }
-        // The cut edges hide some zigzags from the engine. If its first answer has one, it must list.
-        let (mut found, mut has_zigzags) = (None, false);
-        for goal in [Goal::One, Goal::All] {
-            self.search_routes(Problem::new(&graph, rules), goal, &mut |routes| {
-                let solution = graph.solution_of(&routes);
-                match board.check(rules, &solution).first() {
-                    Some(fault) if fault.kind == FaultKind::Zigzag => has_zigzags = true,
-                    Some(fault) => return Err(Halt::Wrong(fault.to_string())),
-                    None => found = Some(solution),
-                }
-                if found.is_some() || goal == Goal::One {
-                    Err(Halt::Enough)
-                } else {
-                    Ok(())
-                }
-            })?;
-            if found.is_some() || !has_zigzags {
-                break;
-            }
+        // Taking away the other edges of each full place forces a line from an endpoint onward.
+        // It forces no loose piece and hides some zigzags, so this first answer may not do.
+        let drawn = EdgeSet::new(graph, edges.iter().filter(|edge| edge.1).map(|edge| edge.0));
+        let mut cut = graph.clone();
+        for place in graph
+            .places()
+            .filter(|&place| drawn.linked(graph, place).count() == graph.path_degree(place))
+        {
+            cut.retain_links(place, |next| drawn.contains(graph.edge(place, next)));
         }
-        Ok(found)
+        for [one, other] in played
+            .off
+            .iter()
+            .filter_map(|&ends| graph.places_of_step(ends))
+        {
+            cut.retain_links(one, |next| next != other);
+        }
+        let Some(routes) = self.any_routes(Problem::new(&cut, rules))? else {
+            return Ok(None);
+        };
+        let will_do = |solution: &Solution| {
+            board.check(rules, solution).is_empty() && holds(graph, solution, &edges)
+        };
+        if let found @ Some(_) = Some(graph.solution_of(&routes)).filter(will_do) {
+            return Ok(found);
+        } else if let Some(only) = self.only_solution()? {
+            return Ok(Some(only).filter(will_do));
+        }
+        let problem = Problem::new(graph, rules);
+        let learner = Learner::new(
+            problem,
+            self.query(problem, Goal::All).strictness(),
+            &self.budget,
+        )?;
+        let found = learner.holding(&edges, &self.budget)?;
+        match found.map(|found| graph.solution_of(&found.routes(graph))) {
+            Some(wrong) if !will_do(&wrong) => Err(SolveError::WrongAnswer(
+                "a completed play is no solution".to_owned(),
+            )),
+            found => Ok(found),
+        }
     }
 
-    /// Whether a partial path has gone past a cell that its colour uses elsewhere, or must.
-    fn must_zigzag(&self, pieces: &[PartialPath]) -> bool {
-        let board = self.board;
-        let mut owned = FxHashSet::default();
-        for PartialPath { color, cells } in pieces {
-            for &cell in cells.iter().chain(&board.endpoints(*color)) {
-                if board.tile(cell) != Tile::Bridge {
-                    owned.insert((cell, *color));
-                }
-            }
-        }
-        pieces.iter().any(|PartialPath { color, cells }| {
-            let is_own = |cell| owned.contains(&(cell, *color));
-            (0..cells.len() - 1).any(|index| {
-                let consecutive = &cells[index.saturating_sub(1)..index + 2];
-                let touches = |next| is_own(next) && !consecutive.contains(&next);
-                is_own(cells[index]) && board.neighbors(cells[index]).any(touches)
-            })
-        })
+    /// The solution, if it is soon proved to be the only one.
+    pub(super) fn only_solution(&self) -> Result<Option<Solution>, SolveError> {
+        Ok(
+            match self.briefly(UNIQUENESS_FUEL, |run| run.uniqueness())? {
+                Some(Uniqueness::Unique(only)) => Some(only),
+                _ => None,
+            },
+        )
     }
 }

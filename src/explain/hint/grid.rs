@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::format::answer::DrawnLines;
 use crate::graph::{Graph, Place, Problem, like_colors_graph};
 use crate::puzzle::{
-    Board, Cell, Color, Coloring, Fault, FaultKind, PartialPath, Rules, Solution, Tile,
+    Board, Cell, Color, Coloring, Edges, Fault, FaultKind, PartialPath, Rules, Solution, Tile,
 };
 use crate::solve::{Run, SolveError};
 use crate::sorting::InOrder;
@@ -24,7 +24,7 @@ struct Reading {
     color: Color,
     pieces: Vec<PartialPath>,
     /// None for a whole path.
-    tips: Option<[Place; 2]>,
+    tips: Option<[Cell; 2]>,
 }
 
 /// The cells of one colour, and the lanes that lie between two of them.
@@ -89,18 +89,18 @@ impl Run<'_> {
         Ok(all)
     }
 
-    /// A solution that holds some reading of each colour.
+    /// A solution that holds some reading of each colour, and the further `edges`.
     pub(super) fn complete_grid(
         &mut self,
         coloring: &Coloring,
+        edges: &Edges,
     ) -> Result<Option<Solution>, SolveError> {
-        let (board, mut graph) = (self.board, Graph::new(self.board));
-        for (_, [one, other]) in graph.edges().collect_vec() {
-            let shown = [one, other].map(|place| coloring.at(board, graph.cell(place)));
-            if matches!(shown, [Some(own), Some(theirs)] if own != theirs) {
-                graph.retain_links(one, |next| next != other);
-            }
-        }
+        let (board, graph, mut edges) = (self.board, Graph::new(self.board), edges.clone());
+        let differ = |ends: &[Cell; 2]| matches!(ends.map(|end| coloring.at(board, end)), [Some(own), Some(theirs)] if own != theirs);
+        let all = graph
+            .edges()
+            .map(|(_, ends)| ends.map(|end| graph.cell(end)));
+        edges.off.extend(all.filter(differ));
         // The plainest reading of each colour is nearly always the one that was meant.
         let mut plainest = Vec::new();
         for color in played_colors(board, coloring) {
@@ -109,34 +109,34 @@ impl Run<'_> {
             };
             plainest.push(reading);
         }
-        match self.complete_readings(&graph, &plainest)? {
-            None if !plainest.is_empty() => self.branch(coloring, &graph, &mut Vec::new()),
+        match self.complete_readings(&edges, &plainest)? {
+            None if !plainest.is_empty() => self.branch(coloring, &edges, &mut Vec::new()),
             completed => Ok(completed),
         }
     }
 
     fn complete_readings(
         &mut self,
-        graph: &Graph,
+        edges: &Edges,
         readings: &[Reading],
     ) -> Result<Option<Solution>, SolveError> {
-        let mut graph = graph.clone();
-        // Joining two tips at once would make the whole path, which is a reading of its own.
-        for [one, other] in readings.iter().filter_map(|reading| reading.tips) {
-            graph.retain_links(one, |next| next != other);
-        }
         let pieces = readings.iter().flat_map(|reading| reading.pieces.clone());
-        self.complete(graph, &pieces.collect_vec())
+        let mut edges = edges.after(&pieces.collect_vec());
+        // Joining two tips at once would make the whole path, which is a reading of its own.
+        edges
+            .off
+            .extend(readings.iter().filter_map(|reading| reading.tips));
+        self.complete(&edges)
     }
 
     fn branch(
         &mut self,
         coloring: &Coloring,
-        graph: &Graph,
+        edges: &Edges,
         fixed: &mut Vec<Reading>,
     ) -> Result<Option<Solution>, SolveError> {
         let board = self.board;
-        let Some(solution) = self.complete_readings(graph, fixed)? else {
+        let Some(solution) = self.complete_readings(edges, fixed)? else {
             return Ok(None);
         };
         let cells_played = coloring.path_cells(board).map(|(_, color)| color).counts();
@@ -153,10 +153,29 @@ impl Run<'_> {
         self.under(self.rules)
             .find_in_readings(coloring, color, &mut |reading| {
                 fixed.push(reading);
-                let completed = self.branch(coloring, graph, fixed);
+                let completed = self.branch(coloring, edges, fixed);
                 fixed.pop();
                 completed
             })
+    }
+
+    /// The plainest reading of each colour. None if one has none.
+    pub(super) fn plainest_pieces(
+        &self,
+        coloring: &Coloring,
+    ) -> Result<Option<Vec<PartialPath>>, SolveError> {
+        let colors = played_colors(self.board, coloring).into_iter();
+        let readings: Option<Vec<_>> = colors
+            .map(|color| self.first_reading(coloring, color))
+            .try_collect::<_, Vec<_>, _>()?
+            .into_iter()
+            .collect();
+        Ok(readings.map(|readings| {
+            readings
+                .into_iter()
+                .flat_map(|reading| reading.pieces)
+                .collect()
+        }))
     }
 
     fn first_reading(
@@ -237,7 +256,7 @@ impl Run<'_> {
         Ok(self.any_routes(problem)?.map(|routes| Reading {
             color,
             pieces: routes.into_iter().map(piece).collect(),
-            tips,
+            tips: tips.map(|tips| tips.map(|tip| graph.cell(tip))),
         }))
     }
 }

@@ -1,19 +1,20 @@
-//! Reveals one path, on an empty board or on one that is partly played.
+//! One more path or one more step, on an empty board or on one that is partly played.
 
 mod completion;
 mod grid;
-
-use std::cmp::Reverse;
+mod take_back;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Step;
+use super::course::{Course, Knowledge};
+use super::wording::Names;
 use crate::graph::Graph;
 use crate::puzzle::{
-    Board, Cell, Claim, Color, Coloring, Fault, PartialPath, Play, Solution, whole_paths,
+    Board, Cell, Claim, Color, Coloring, Edges, Fault, PartialPath, Play, Solution, whole_paths,
 };
 use crate::solve::{Run, SolveError, Solver, Uniqueness};
-use crate::sorting::InOrder;
 
 /// What to do next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,9 +41,21 @@ pub enum Hint {
     /// What was played can be completed, and [`Solver::hint_why`] gives this step from it.
     #[non_exhaustive]
     Reasoned {
-        /// The edges that were played.
-        played: Vec<[Cell; 2]>,
-        /// The simplest step. Where that lengthens no path from an endpoint, the next ones are part of it.
+        /// What was played.
+        played: Edges,
+        /// A simple step near the last that was played.
+        step: Step,
+    },
+    /// No solution has all that was played. [`Solver::hint_why`] gives this, and so does a hint on a play with loose pieces or crosses.
+    #[non_exhaustive]
+    Mistaken {
+        /// Some solution has this much, and no more of the play.
+        kept: Edges,
+        /// The rest.
+        wrong: Edges,
+        /// The colours that lose an edge.
+        colors: Vec<Color>,
+        /// Why. It draws nothing, and shows what is wrong as supposed or ruled out.
         step: Step,
     },
 }
@@ -69,6 +82,27 @@ impl Hint {
                 let labels = colors.iter().map(|&color| board.label(color));
                 let labels = labels.format("' and '");
                 format!("Cannot Be Completed: take back Color '{labels}'")
+            }
+            Self::Mistaken { wrong, colors, .. } => {
+                let graph = Graph::new(board);
+                let routes = |edges: &[_]| {
+                    let edges = edges.iter().filter_map(|&ends| graph.places_of_step(ends));
+                    Names::new(board, &graph).routes(&edges.collect_vec())
+                };
+                let labels = colors
+                    .iter()
+                    .map(|&color| board.label(color))
+                    .join("' and '");
+                let whose = if colors.is_empty() {
+                    "the line".to_owned()
+                } else {
+                    format!("Color '{labels}'")
+                };
+                let parts = [(&*whose, &wrong.on), ("the cross", &wrong.off)]
+                    .into_iter()
+                    .filter(|part| !part.1.is_empty());
+                let parts = parts.map(|(what, edges)| format!("{what} at {}", routes(edges)));
+                format!("Cannot Be Completed: take back {}", parts.format(", and "))
             }
             Self::Illegal(faults) => format!("Cannot Be Completed: {}", faults.iter().format("; ")),
             Self::Unsolvable => Uniqueness::Unsolvable.to_string(),
@@ -105,14 +139,20 @@ impl Solver {
         }
         self.ask(board, |run| {
             Ok(match run.standing(played)? {
-                Standing::Sound(solution, pieces) => run.reveal(solution, pieces, wanted),
+                Standing::Sound(solution, pieces) => {
+                    run.reveal(solution, &played.edges.after(&pieces), wanted)
+                }
                 Standing::Illegal(faults) => Hint::Illegal(faults),
+                Standing::Stuck if played.edges == Edges::default() => {
+                    run.take_back_colors(played)?
+                }
                 Standing::Stuck => run.take_back(played)?,
             })
         })
     }
 
-    /// As [`hint`](Self::hint), but in place of a path it gives the next step of an [explanation](Self::explain).
+    /// As [`hint`](Self::hint), but in place of a path it gives the next step of an [explanation](Self::explain),
+    /// and in place of whole colours, the edges to take back. [`Play::with`] keeps a step.
     ///
     /// ```
     /// use flowsat::explain::Hint;
@@ -120,7 +160,7 @@ impl Solver {
     /// use flowsat::{Rules, Solver};
     ///
     /// let hint = Solver::new(Rules::FLOW_FREE).hint_why(&"A.A".parse()?, &Play::default())?;
-    /// assert!(matches!(hint, Hint::Reasoned { step, .. } if step.text == "The only way on is [0,0]-[0,2] (A)."));
+    /// assert!(matches!(hint, Hint::Reasoned { step, .. } if step.caption == "A has only one way on."));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
@@ -129,10 +169,9 @@ impl Solver {
     pub fn hint_why(&self, board: &Board, played: &Play) -> Result<Hint, SolveError> {
         self.ask(board, |run| {
             Ok(match run.standing(played)? {
-                Standing::Sound(solution, pieces) => match run.step_from(&solution, &pieces)? {
-                    (played, Some(step)) => Hint::Reasoned { played, step },
-                    (_, None) => Hint::Solved(solution),
-                },
+                Standing::Sound(solution, pieces) => {
+                    run.step_from(solution, played.edges.after(&pieces), played)?
+                }
                 Standing::Illegal(faults) => Hint::Illegal(faults),
                 Standing::Stuck => run.take_back(played)?,
             })
@@ -153,16 +192,48 @@ impl Run<'_> {
         Ok(matches!(self.standing(played)?, Standing::Sound(..)))
     }
 
+    /// `solution` holds the `edges`, which are those of the `play`.
+    fn step_from(&self, solution: Solution, edges: Edges, play: &Play) -> Result<Hint, SolveError> {
+        let graph = Graph::new(self.board);
+        let mut course = Course::new(self, &graph, &solution, Knowledge::NotAsked)?;
+        course
+            .deducer
+            .assume(edges.on_graph(&graph).into_iter().flatten());
+        course.deducer.focus = play
+            .last
+            .filter(|&cell| self.board.contains(cell))
+            .map(|cell| graph.place(cell));
+        Ok(match course.next_step()? {
+            Some(step) => Hint::Reasoned {
+                played: edges,
+                step,
+            },
+            None => Hint::Solved(solution),
+        })
+    }
+
     fn standing(&mut self, played: &Play) -> Result<Standing, SolveError> {
-        match &played.0 {
+        let edges = &played.edges;
+        match &played.claim {
             Claim::Paths {
                 pieces,
                 faults,
                 unseen,
-            } => self.standing_of_pieces(pieces, faults, unseen),
-            Claim::Colors(coloring) => self.standing_of_grid(coloring),
-            Claim::Altered(_) | Claim::Unreadable(_) => self.standing_of_pieces(&[], &[], &[]),
+            } => self.standing_of_pieces(pieces, faults, unseen, edges),
+            Claim::Colors(coloring) => self.standing_of_grid(coloring, edges),
+            Claim::Altered(_) | Claim::Unreadable(_) => {
+                self.standing_of_pieces(&[], &[], &[], edges)
+            }
         }
+    }
+
+    fn has(&self, solution: &Solution, edges: &Edges) -> bool {
+        let holds = |graph| {
+            edges
+                .on_graph(&graph)
+                .is_some_and(|edges| completion::holds(&graph, solution, &edges))
+        };
+        *edges == Edges::default() || holds(Graph::new(self.board))
     }
 
     fn standing_of_pieces(
@@ -170,6 +241,7 @@ impl Run<'_> {
         pieces: &[PartialPath],
         drawn_faults: &[Fault],
         unseen: &[PartialPath],
+        edges: &Edges,
     ) -> Result<Standing, SolveError> {
         let (board, mut pieces) = (self.board, pieces.to_vec());
         let faults = [drawn_faults, &self.faults_in_play(&mut pieces)].concat();
@@ -178,11 +250,12 @@ impl Run<'_> {
         }
         let as_drawn = whole_paths(board, pieces.iter().chain(unseen));
         // A partial path beside a whole path of its colour has been refused above.
-        let completed = if board.check(self.rules, &as_drawn).is_empty() {
-            Some(as_drawn)
-        } else {
-            self.complete(Graph::new(board), &pieces)?
-        };
+        let completed =
+            if board.check(self.rules, &as_drawn).is_empty() && self.has(&as_drawn, edges) {
+                Some(as_drawn)
+            } else {
+                self.complete(&edges.after(&pieces))?
+            };
         let Some(solution) = completed else {
             return Ok(Standing::Stuck);
         };
@@ -191,20 +264,26 @@ impl Run<'_> {
         Ok(Standing::Sound(solution, pieces))
     }
 
-    fn standing_of_grid(&mut self, coloring: &Coloring) -> Result<Standing, SolveError> {
+    fn standing_of_grid(
+        &mut self,
+        coloring: &Coloring,
+        edges: &Edges,
+    ) -> Result<Standing, SolveError> {
         let board = self.board;
         assert_eq!(
             coloring.0.len(),
             board.cell_count(),
             "the play belongs to another board"
         );
-        let mut completed = self.solution_with_colors(coloring)?;
+        let mut completed = self
+            .solution_with_colors(coloring)?
+            .filter(|solution| self.has(solution, edges));
         if completed.is_none() {
             let faults = self.faults_in_grid(coloring)?;
             if !faults.is_empty() {
                 return Ok(Standing::Illegal(faults));
             }
-            completed = self.complete_grid(coloring)?;
+            completed = self.complete_grid(coloring, edges)?;
         }
         let Some(solution) = completed else {
             return Ok(Standing::Stuck);
@@ -216,18 +295,23 @@ impl Run<'_> {
         Ok(Standing::Sound(solution, pieces))
     }
 
-    /// `solution` holds all of `pieces`.
-    fn reveal(
-        &self,
-        solution: Solution,
-        mut pieces: Vec<PartialPath>,
-        wanted: Option<Color>,
-    ) -> Hint {
-        pieces.reverse();
-        pieces = pieces
-            .in_order_of(|piece| Reverse(piece.cells.len()))
+    /// `solution` holds the `edges`.
+    fn reveal(&self, solution: Solution, edges: &Edges, wanted: Option<Color>) -> Hint {
+        let drawn: FxHashSet<_> = edges
+            .on
+            .iter()
+            .flat_map(|&[one, other]| [[one, other], [other, one]])
             .collect();
-        let played = whole_paths(self.board, &pieces);
+        let longer_end = |(_, path): (Color, &[Cell])| {
+            let is_drawn = |step: &&[Cell]| drawn.contains(&[step[0], step[1]]);
+            let front = path.windows(2).take_while(is_drawn).count();
+            match path.windows(2).rev().take_while(is_drawn).count() {
+                0 if front == 0 => Vec::new(),
+                back if back >= front => path.iter().rev().take(back + 1).copied().collect(),
+                _ => path[..=front].to_vec(),
+            }
+        };
+        let played = Solution::from_paths(solution.paths().map(longer_end).collect());
         let open = self
             .board
             .colors()
@@ -245,38 +329,5 @@ impl Run<'_> {
             shown: Solution::from_paths(self.board.colors().map(path_of).collect()),
             color,
         }
-    }
-
-    /// Keeps the colours that were `played` one by one, in order, for as long as the board stays solvable.
-    fn take_back(&mut self, played: &Play) -> Result<Hint, SolveError> {
-        let board = self.board;
-        let colors = match &played.0 {
-            Claim::Paths { pieces, .. } => pieces
-                .iter()
-                .map(|piece| piece.color)
-                .in_order()
-                .dedup()
-                .collect(),
-            Claim::Colors(coloring) => grid::played_colors(board, coloring),
-            Claim::Altered(_) | Claim::Unreadable(_) => Vec::new(),
-        };
-        if colors.is_empty() || self.solve()?.is_none() {
-            return Ok(Hint::Unsolvable);
-        }
-        let (mut kept, mut wrong) = (Vec::new(), Vec::new());
-        for color in colors {
-            kept.push(color);
-            let is_kept = |color| kept.binary_search(&color).is_ok();
-            let mut part = played.clone();
-            match &mut part.0 {
-                Claim::Paths { pieces, .. } => pieces.retain(|piece| is_kept(piece.color)),
-                Claim::Colors(coloring) => *coloring = coloring.restricted(board, is_kept),
-                Claim::Altered(_) | Claim::Unreadable(_) => {}
-            }
-            if !self.can_complete(&part)? {
-                wrong.extend(kept.pop());
-            }
-        }
-        Ok(Hint::TakeBack(wrong))
     }
 }

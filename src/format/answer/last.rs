@@ -1,27 +1,12 @@
 //! The last answer in a text that also holds reasoning, drafts and markup, as a language model's does.
 
-use itertools::Itertools;
-
 use super::finder::{Finder, Form, Next, Style};
+use super::markup::{is_a_row, without_markup};
 use super::unread::Lines;
 use super::{Transcript, art, json};
 use crate::budget::{Budget, Undecided};
 use crate::format::text::lines;
 use crate::puzzle::{Board, Claim};
-
-/// What Markdown and LaTeX put round a grid or inside it, and what each stands for.
-const MARKUP: [(&str, &str); 10] = [
-    ("```", "\n"),
-    ("`", ""),
-    ("**", ""),
-    ("\\hline", ""),
-    ("\\\\", "\n"),
-    ("\\n", "\n"),
-    ("&", " "),
-    ("$", ""),
-    ("\\[", "\n"),
-    ("\\]", "\n"),
-];
 
 pub(crate) enum LastAnswer {
     Claim(Claim),
@@ -43,10 +28,21 @@ impl Transcript {
                 _ => None,
             });
         }
-        let (text, unframed) = (without_markup(&self.text, board), finder(Style::Unframed)?);
+        let (text, unframed) = (
+            without_markup(marked_answer(&self.text), board),
+            finder(Style::Unframed)?,
+        );
+        if ends_in_denial(&text) {
+            return Ok(Some(LastAnswer::Unsolvable));
+        }
         let (mut unread, mut last) = (Lines(&text), None);
         while let Some(line) = unread.peek() {
             budget.check()?;
+            if let Some(rest) = after_surplus_rows(&unread, board) {
+                let why = format!("the grid has more than {} rows", board.height());
+                (last, unread) = (Some(LastAnswer::Claim(Claim::Unreadable(why))), rest);
+                continue;
+            }
             let mut below = unread.clone();
             below.next();
             let (next, rest) = match line {
@@ -84,87 +80,69 @@ impl Transcript {
     }
 }
 
-/// A mark that is one of the board's labels stays.
-fn without_markup(text: &str, board: &Board) -> String {
-    let is_free = |mark: &str| {
-        board
-            .colors()
-            .all(|color| !mark.starts_with(board.label(color)))
-    };
-    let marks = MARKUP
+/// What a model has marked as its answer, or else all after its thinking. A draft outside that never counts.
+fn marked_answer(text: &str) -> &str {
+    let lower = text.to_ascii_lowercase();
+    let thought =
+        ["</think>", "</thinking>"].map(|tag| lower.rfind(tag).map_or(0, |at| at + tag.len()));
+    let start = thought[0].max(thought[1]);
+    let tagged = ["answer>", "final_answer>", "solution>"]
         .into_iter()
-        .filter(|(mark, _)| is_free(mark))
-        .collect_vec();
-    let mut plain = String::with_capacity(text.len());
-    for line in lines(text) {
-        // JSON has its own escapes.
-        if line.contains("\":") {
-            plain.extend([&*without_commands(line, false), "\n"]);
-            continue;
-        }
-        let line = marks.iter().fold(line.to_owned(), |line, (mark, meaning)| {
-            if line.contains(mark) {
-                line.replace(mark, meaning)
-            } else {
-                line
-            }
+        .find_map(|name| {
+            let start = start + lower[start..].rfind(&format!("<{name}"))? + 1 + name.len();
+            let end = lower[start..].find(&format!("</{name}"));
+            // Without its end, a tag that is the last word is only mentioned.
+            let part = &text[start..end.map_or(text.len(), |end| start + end)];
+            (end.is_some() || part.trim().contains('\n')).then_some(part)
         });
-        for part in without_commands(&line, is_free("\\")).split('\n') {
-            plain.extend([without_row_number(part, is_free), "\n"]);
-        }
-    }
-    plain
+    tagged.unwrap_or(&text[start..])
 }
 
-/// Ends the line at each tag such as `<answer>`, and drops LaTeX's commands with their braces.
-fn without_commands(line: &str, has_latex: bool) -> String {
-    let (mut plain, mut rest) = (String::new(), line);
-    let has_latex = has_latex && (line.contains('\\') || line.trim() == "}");
-    while let Some(mark) = rest.chars().next() {
-        rest = &rest[mark.len_utf8()..];
-        let after_a_word =
-            || rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || "/_|".contains(c));
-        match mark {
-            '<' if after_a_word().starts_with('>') && after_a_word().len() < rest.len() => {
-                rest = &after_a_word()[1..];
-                plain.push('\n');
-            }
-            '\\' if has_latex => {
-                let is_an_environment = rest.starts_with("begin") || rest.starts_with("end");
-                rest = after_a_word();
-                while is_an_environment
-                    && let Some((_, after)) = rest.split_once('}').filter(|_| rest.starts_with('{'))
-                {
-                    rest = after;
-                }
-                plain.extend(is_an_environment.then_some('\n'));
-            }
-            '{' | '}' if has_latex => {}
-            _ => plain.push(mark),
-        }
-    }
-    plain
+/// Whether `text` ends in a plain sentence that says that there is no solution.
+fn ends_in_denial(text: &str) -> bool {
+    let last = lines(text)
+        .filter(|line| line.contains(char::is_alphabetic))
+        .last();
+    let line = last.unwrap_or_default().to_ascii_lowercase();
+    let sentence = line
+        .trim_end_matches(['.', '!', ' '])
+        .rsplit(['.', '!'])
+        .next()
+        .unwrap_or_default();
+    let is_hedged = |word| {
+        [
+            "if",
+            "not",
+            "other",
+            "but",
+            "except",
+            "would",
+            "otherwise",
+            "without",
+            "unless",
+        ]
+        .contains(&word)
+    };
+    ["no solution", "no valid solution", "unsolvable"]
+        .iter()
+        .any(|denial| sentence.contains(denial))
+        && !sentence.split(|c: char| !c.is_alphabetic()).any(is_hedged)
 }
 
-/// Without a quotation mark or a bullet of Markdown, or a heading such as `Row 3:`.
-fn without_row_number(line: &str, is_free: impl Fn(&str) -> bool) -> &str {
-    let strip = |line: &'_ str, mark: &str| {
-        if line.starts_with(mark) && is_free(mark) {
-            mark.len()
-        } else {
-            0
-        }
+/// The lines after the rows that `unread` begins with, if those are too many for one grid and no whole number of grids.
+fn after_surplus_rows<'a>(unread: &Lines<'a>, board: &Board) -> Option<Lines<'a>> {
+    let (mut rest, mut rows) = (unread.clone(), 0);
+    let is_a_ruler = |line: &str| {
+        line.split_whitespace()
+            .zip(1u32..)
+            .all(|(word, number)| word.parse() == Ok(number))
     };
-    let line = &line[strip(line, "> ")..];
-    let is_a_heading = |heading: &str| {
-        let number = heading
-            .trim_start_matches(['-', '*', ' '])
-            .to_ascii_lowercase();
-        let number = number.strip_prefix("row").or(number.strip_prefix('r'));
-        number.is_some_and(|number| number.trim().parse::<u32>().is_ok())
-    };
-    match line.split_once(':') {
-        Some((heading, cells)) if is_a_heading(heading) => cells.trim_start(),
-        _ => line,
+    while (rows == 0 || !rest.is_at_a_gap())
+        && rest
+            .next_if(|line| is_a_row(line, board) && (rows > 0 || !is_a_ruler(line)))
+            .is_some()
+    {
+        rows += 1;
     }
+    (rows > board.height() && rows % board.height() != 0).then_some(rest)
 }

@@ -27,7 +27,8 @@ pub(super) type Path = (Option<String>, Vec<Cell>);
 /// `text` without the bracket that opens a list of answers, if it starts with one.
 pub(super) fn first_of_several(text: &str) -> &str {
     let is_an_answer = |first: Item| {
-        matches!(first, Item::Object(_)) || (first.rank() > 1 && cells_in(first).is_none())
+        (matches!(first, Item::Object(_)) && named_path(first).is_none())
+            || (first.rank() > 1 && cells_in(first).is_none())
     };
     let inside = text.strip_prefix('[').filter(|inside| {
         lists::items(inside)
@@ -82,6 +83,9 @@ pub(super) fn claim(
             )),
         };
     }
+    if let Some(paths) = of_paths(item.children().map(|path| named_path(path.ok()?)), labels) {
+        return Ok(Some(paths));
+    }
     let grid = claim_of_rows(item.text(), labels, budget)?;
     Ok(match grid {
         Claim::Unreadable(_) if item.rank() > 2 => {
@@ -114,13 +118,32 @@ pub(super) fn claim_of_rows(
     })
 }
 
+/// The value of an object's first member that has one of these `keys`.
+fn member<'a>(object: Item<'a>, keys: &[&str]) -> Option<Item<'a>> {
+    matches!(object, Item::Object(_)).then_some(())?;
+    let mut members = object.children().flatten().tuples();
+    let is_wanted = |(key, _): &(Item, Item)| keys.contains(&key.string().trim_end_matches(':'));
+    members.find(is_wanted).map(|member| member.1)
+}
+
+/// Such as `{"color": "A", "path": [[0,0],[0,1]]}`.
+fn named_path(object: Item) -> Option<Path> {
+    let label = member(object, &["color", "colour", "label"])?
+        .string()
+        .to_string();
+    Some((Some(label), cells_in(member(object, &["path", "cells"])?)?))
+}
+
 fn cells_in(list: Item) -> Option<Vec<Cell>> {
     let cell = |pair: Item| {
-        let (row, column) = pair
-            .children()
-            .map(|number| number.ok()?.text().parse().ok())
-            .collect_tuple()?;
-        Some(Cell::new(row?, column?))
+        let (row, column) = match pair {
+            Item::Object(_) => (member(pair, &["row"]), member(pair, &["column", "col"])),
+            _ => pair.children().map(Result::ok).collect_tuple()?,
+        };
+        Some(Cell::new(
+            row?.text().parse().ok()?,
+            column?.text().parse().ok()?,
+        ))
     };
     matches!(list, Item::List(_)).then(|| list.children().map(|pair| cell(pair.ok()?)).collect())?
 }

@@ -14,6 +14,7 @@ mod last;
 mod layout;
 mod lines;
 mod listed;
+mod markup;
 mod numbered;
 mod path_lines;
 mod pipes;

@@ -247,7 +247,15 @@ impl Grid<'_> {
             .inside_a_frame()
             .filter(|_| !keeps_frame)
             .unwrap_or(table);
-        let others = table.under_a_heading().collect_vec();
+        // A solved grid's first row or column may count too, and leave a board with no room.
+        let is_full = |table: &Table| {
+            self.board(table.clone())
+                .is_ok_and(|board| !board.has(Tile::Empty))
+        };
+        let others = table
+            .under_a_heading()
+            .filter(|other| !is_full(other))
+            .collect_vec();
         if others.is_empty() {
             return self.board(table);
         }

@@ -138,8 +138,8 @@ struct Record<'a> {
     board: Object<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     paths: Option<PathsByLabel<'a>>,
-    rating: f64,
-    grade: &'a str,
+    rating: Option<f64>,
+    grade: Option<String>,
     key: String,
 }
 
@@ -157,8 +157,9 @@ pub(crate) fn write_record(
     puzzle: usize,
     board: &Board,
     solution: Option<&Solution>,
-    (rating, grade): (f64, &str),
+    rated: Option<(f64, String)>,
 ) -> String {
+    let (rating, grade) = rated.unzip();
     let hole = hole_symbol(board).to_string();
     let mut stated = object(board, &hole);
     stated.rules.get_or_insert_default();

@@ -202,6 +202,9 @@ fn advice(mark: &Mark, test: &TestCase) -> String {
             "Check that the program builds in a fresh copy of your folder, under the name that the assignment gives."
         }
         Outcome::Differs(findings) => advice_on(&findings[0]),
+        Outcome::CutOff(Undecided::Time) if mark.time.is_zero() => {
+            "All the tests share one limit on time, and it ran out. Make the slowest of them faster."
+        }
         Outcome::CutOff(Undecided::Time) => {
             return format!(
                 "It had {} s of processor time. Look for an endless loop, and give up on a branch as soon as it cannot succeed.",

@@ -153,7 +153,7 @@ impl Run<'_> {
                 .any(|&cell| self.board.tile(cell) == Tile::Empty)
         });
         let can_keep = |kept: &[PartialPath]| {
-            let play = Play(Claim::of_pieces((kept.to_vec(), Vec::new())));
+            let play = Play::of(Claim::of_pieces((kept.to_vec(), Vec::new())));
             self.briefly(SCORING_FUEL, |run| run.can_complete(&play))
                 .map(|can| can == Some(true))
         };

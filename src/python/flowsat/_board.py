@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias
@@ -250,12 +251,17 @@ def read(
 def native(source: BoardLike) -> _native.Board:
     if isinstance(source, Board):
         return source._board
+    text, empty = _text.of_board(source)
     try:
-        boards = _native.Board.read(_text.of_board(source), None, (None, None, None))
-    except ReadError:
+        boards = _native.Board.read(text, None, (empty, None, None))
+    except ReadError as error:
         if isinstance(source, str) and "\n" not in source and os.path.isfile(source):
             raise ReadError(f"{source!r} is a file's name; use read()") from None
-        raise
+        if isinstance(source, (str, bytes)):
+            raise
+        # The place is in JSON that the caller never saw.
+        why = re.sub(r"^line \d+(, column \d+)?: |, which is here", "", str(error))
+        raise ReadError(why) from None
     if len(boards) > 1:
         raise ReadError(f"this holds {len(boards)} puzzles; use read() on its file")
     return boards[0]

@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 class Puzzle:
     """A generated board, which states its rules, and its solution if it has one.
 
-    `rating` is from 1 to 10, and `grade` is "easy", "medium" or "hard". `record` is the
-    line of JSON that `flowsat generate --format json` writes, with its line break.
+    `rating` is from 1 to 10, and `grade` is "easy", "medium" or "hard", if it is unique.
+    `record` is the line of JSON that `flowsat generate --format json` writes, with its
+    line break.
     """
 
     board: Board
     solution: Solution | None
-    rating: float
-    grade: str
+    rating: float | None
+    grade: str | None
     record: str = field(repr=False, compare=False)
 
     def _repr_svg_(self) -> str:
@@ -58,6 +59,10 @@ def generate(
     A request that cannot fit raises `ValueError` at once. One that no attempt meets, or
     a small board that has no more puzzles, raises `NotDecided`.
     """
+    if isinstance(size, str):
+        raise TypeError(f"size is a number or (width, height), not the text {size!r}")
+    if "colours" in options:
+        raise TypeError("the keyword is spelt colors")
     width, height = size if isinstance(size, (tuple, list)) else (size, size)
     features = (bridges, walls, holes, warps)
     if min(width, height, *features, count or 0) < 0 or (
@@ -72,6 +77,7 @@ def generate(
 
 
 def _puzzle(series: _native.Series, index: int) -> Puzzle:
-    board, paths, (rating, grade), record = series.get(index)
+    board, paths, rated, record = series.get(index)
+    rating, grade = rated or (None, None)
     solution = None if paths is None else solution_of(board, paths)
     return Puzzle(board_of(board), solution, rating, grade, record)

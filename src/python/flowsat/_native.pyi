@@ -8,7 +8,9 @@ __all__ = ["VERSION", "Board", "Game", "Listing", "Paths", "Series", "Solver"]
 _Cell: TypeAlias = tuple[int, int]
 _Edges: TypeAlias = list[tuple[_Cell, _Cell]]
 _Fault: TypeAlias = tuple[str, str, _Cell | None, str | None]
-_Step: TypeAlias = tuple[str, str, _Edges, _Edges, list[_Cell], str | None]
+_Step: TypeAlias = tuple[
+    str, str, _Edges, _Edges, list[_Cell], str | None, list[str]
+]
 _Rating: TypeAlias = tuple[float, str]
 
 VERSION: str
@@ -56,7 +58,7 @@ class Listing:
 
 @final
 class Series:
-    def get(self, index: int) -> tuple[Board, Paths | None, _Rating, str]: ...
+    def get(self, index: int) -> tuple[Board, Paths | None, _Rating | None, str]: ...
 
 @final
 class Solver:
@@ -66,7 +68,7 @@ class Solver:
         covers_board: bool | None = None,
         no_zigzag: bool | None = None,
         timeout: float | None = None,
-        max_memory: int | str | None = None,
+        max_memory: float | str | None = None,
         engine: str = "auto",
         threads: int = 1,
         seed: int = 0,
@@ -82,11 +84,16 @@ class Solver:
     def can_complete(self, board: Board, text: bytes | None) -> bool: ...
     def can_win(self, board: Board, game: Game) -> bool: ...
     def hint(
-        self, board: Board, text: bytes | None, label: str | None, why: bool
+        self,
+        board: Board,
+        text: bytes | None,
+        more: Sequence[_Edges],
+        label: str | None,
+        why: bool,
     ) -> tuple[Any, str, list[str], Paths | None, _Step | None, list[_Fault]]: ...
     def explain(
         self, board: Board
-    ) -> tuple[list[_Step], tuple[Paths, _Rating] | None, str | None, bool]: ...
+    ) -> tuple[list[_Step], tuple[Paths, _Rating | None] | None, str | None, bool]: ...
     def export(
         self, board: Board, to: str, purpose: str | None, colors: str
     ) -> bytes: ...

@@ -27,7 +27,7 @@ class Options(TypedDict, total=False):
     covers_board: bool | None
     no_zigzag: bool | None
     timeout: float | None
-    max_memory: int | str | None
+    max_memory: float | str | None
     engine: Engine
     threads: int
     seed: int
@@ -40,15 +40,15 @@ def solver(options: Options) -> _native.Solver:
         raise TypeError(f"unexpected keyword {unknown!r}; the options are {known}")
     # dlx-rs cannot be interrupted, so it runs in a process that can be killed.
     if options.get("engine") == "dlx":
-        return _native.Solver(**options, helper=_program())
+        return _native.Solver(**options, helper=program())
     return _native.Solver(**options)
 
 
 @cache
-def _program() -> str:
+def program() -> str:
     from importlib.metadata import files  # It takes longer to import than flowsat.
 
     for file in files("flowsat") or ():
         if file.name in ("flowsat", "flowsat.exe"):
             return str(file.locate())
-    raise RuntimeError("the dlx engine needs the flowsat program; reinstall the wheel")
+    raise RuntimeError("the flowsat program is missing; reinstall the wheel")

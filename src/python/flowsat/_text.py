@@ -6,6 +6,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from ._errors import ReadError
+
 BRIDGE = -2
 """In a grid of numbers. 0 is an empty cell, and colours are above 0."""
 HOLE = -3
@@ -40,23 +42,42 @@ def _encoded(value: object) -> bytes:
     return text.encode(errors="replace")
 
 
-def of_board(source: object) -> bytes:
+def of_board(source: object) -> tuple[bytes, str | None]:
+    """With the symbol for an empty cell, if the rows are numbers."""
     if isinstance(source, (bytes, bytearray)):
-        return bytes(source)
+        return bytes(source), None
     data = _plain(source)
-    if isinstance(data, list):
-        rows = _spelt(data, {BRIDGE: "#"})
-        with_holes = _spelt(rows, {HOLE: "_"})
-        data = rows if with_holes == rows else {"grid": with_holes, "holes": "_"}
-    elif isinstance(data, dict) and "grid" in data:
-        rows = _spelt(data["grid"], {BRIDGE: "#"})
-        data["grid"] = _spelt(rows, {HOLE: "_"})
-        if data["grid"] != rows:
-            data["holes"] = "_"
-    elif not isinstance(data, (str, dict)):
+    if isinstance(data, str):
+        return _encoded(data), None
+    if not isinstance(data, (list, dict)):
         kind = type(source).__name__
-        raise TypeError(f"a board is text, rows or a mapping, not {kind}; see read()")
-    return _encoded(data)
+        remedy = "give its .board" if hasattr(source, "board") else "see read()"
+        raise TypeError(f"a board is text, rows or a mapping, not {kind}; {remedy}")
+    whole = data if isinstance(data, dict) else {"grid": data}
+    rows = whole.get("grid")
+    if not isinstance(rows, list):
+        return _encoded(whole), None
+    cells = [x for row in rows if isinstance(row, list) for x in row]
+    if not rows or any(isinstance(x, bool) for x in cells):
+        raise ReadError("a board needs rows of labels or numbers, with 0 for empty")
+    whole["grid"] = _spelt(rows, {BRIDGE: "#", HOLE: "_"})
+    if HOLE in cells:
+        whole["holes"] = "_"
+    has_zero_for_empty = 0 in cells and all(isinstance(x, (int, float)) for x in cells)
+    return _encoded(whole), "0" if has_zero_for_empty and -1 not in cells else None
+
+
+def _said(messages: Any) -> Any:
+    """If this is a chat, or one message of it, what the assistant said last."""
+    match messages:
+        case [*_, {"role": _}]:
+            own = [x for x in messages if x.get("role") == "assistant"]
+            return _said(own[-1]) if own else ""
+        case {"role": _, "content": list(parts)}:
+            return "\n".join(x.get("text", "") for x in parts if isinstance(x, dict))
+        case {"role": _, "content": content}:
+            return content
+    return messages
 
 
 def of_answer(answer: object, numbers: Mapping[str, int]) -> bytes:
@@ -65,4 +86,4 @@ def of_answer(answer: object, numbers: Mapping[str, int]) -> bytes:
         return bytes(answer)
     symbols: dict[float, str] = {BRIDGE: "#", HOLE: "."}
     symbols.update((number, label) for label, number in numbers.items())
-    return _encoded(_spelt(_plain(answer), symbols))
+    return _encoded(_spelt(_said(_plain(answer)), symbols))

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use flowsat::budget::{parse_bytes, time_limit};
-use flowsat::explain::{Conclusion, DifficultyGrade, Hint, Step};
+use flowsat::explain::{Conclusion, Difficulty, DifficultyGrade, Hint, Step};
 use flowsat::export::{ColorCode, DecodeError, ExportedFile};
 use flowsat::generate::{Multiplicity, Request};
 use flowsat::grading::Finding;
@@ -17,15 +17,16 @@ use crate::board::{Board, Paths, Position, amended, position, positions};
 use crate::errors::{Outcome, bad_value, name_of, named};
 use crate::game::Game;
 use crate::listing::Listing;
-use crate::waiting::{aside, here};
+use crate::waiting::{Watch, aside};
 
 /// On a larger board a search may go long without a report, and a thread costs little beside it.
 const MOST_CELLS_HERE: u32 = 2500;
+const MOST_CELLS_MADE_HERE: u32 = 100;
 
 /// Its kind, its words, its cell and its colour.
 type FaultData = (String, String, Option<Position>, Option<String>);
 
-/// Its technique, its words, the edges that it draws and rules out, the cells to look at, and what it assumes.
+/// Its technique, its words, the edges that it draws and rules out, the cells to look at, what it assumes, and its walk.
 type StepData = (
     &'static str,
     String,
@@ -33,6 +34,7 @@ type StepData = (
     Vec<(Position, Position)>,
     Vec<Position>,
     Option<&'static str>,
+    Vec<String>,
 );
 
 /// Its kind, its words, its colours, the paths to show, its step and its faults.
@@ -49,7 +51,16 @@ type HintData = (
 type Rating = (f64, String);
 
 /// The steps, the solution with its rating, the obstacle, and whether there are several solutions.
-type ExplanationData = (Vec<StepData>, Option<(Paths, Rating)>, Option<String>, bool);
+type ExplanationData = (
+    Vec<StepData>,
+    Option<(Paths, Option<Rating>)>,
+    Option<String>,
+    bool,
+);
+
+fn rating(difficulty: Difficulty) -> Rating {
+    (difficulty.rating(), difficulty.grade().to_string())
+}
 
 fn fault_data(fault: &Fault) -> FaultData {
     (
@@ -69,6 +80,7 @@ fn step_data(step: Step) -> StepData {
         edges(&step.off),
         positions(&step.because),
         step.assumes,
+        step.walk.into_iter().map(|stage| stage.text).collect(),
     )
 }
 
@@ -86,7 +98,7 @@ fn memory_in_use() -> u64 {
 
 #[derive(FromPyObject)]
 enum Size {
-    Bytes(u64),
+    Bytes(f64),
     Text(String),
 }
 
@@ -128,7 +140,9 @@ impl Solver {
         question: impl FnOnce(&flowsat::Solver) -> Outcome<T> + Send,
     ) -> Outcome<T> {
         if self.is_plain && board.0.width() * board.0.height() <= MOST_CELLS_HERE {
-            here(py, self.under(board.0.rules()), question)
+            let watch = Watch::default();
+            let solver = watch.over(self.under(board.0.rules()));
+            watch.here(py, || question(&solver))
         } else {
             self.ask(py, board, question)
         }
@@ -161,7 +175,8 @@ impl Solver {
             .map_err(|why| bad_value(format!("timeout: {why}")))?;
         let memory = match max_memory {
             None => 4 << 30,
-            Some(Size::Bytes(bytes)) => bytes,
+            Some(Size::Bytes(bytes @ 1.0..)) => bytes as u64,
+            Some(Size::Bytes(_)) => return Err(bad_value("max_memory must be above 0")),
             Some(Size::Text(text)) => {
                 parse_bytes(&text).map_err(|why| bad_value(format!("max_memory: {why}")))?
             }
@@ -268,6 +283,7 @@ impl Solver {
         py: Python,
         board: &Board,
         text: Option<&[u8]>,
+        more: [Vec<[[u32; 2]; 2]>; 2],
         label: Option<&str>,
         why: bool,
     ) -> Outcome<HintData> {
@@ -279,7 +295,9 @@ impl Solver {
         };
         let wanted = label.map(color).transpose()?;
         let hint = self.ask(py, board, |solver| {
-            let played = &play(board, text, solver)?;
+            let [on, off]: [Vec<_>; 2] =
+                more.map(|edges| edges.iter().map(|ends| ends.map(Cell::from)).collect());
+            let played = &play(board, text, solver)?.with(&on, &off);
             Ok(if why {
                 solver.hint_why(&board.0, played)?
             } else {
@@ -305,6 +323,16 @@ impl Solver {
                     colors.into_iter().map(|color| board.label(color)).collect(),
                 )
             }
+            Hint::Mistaken {
+                wrong,
+                colors,
+                mut step,
+                ..
+            } => {
+                (step.on, step.off) = (wrong.on, wrong.off);
+                data.2 = colors.into_iter().map(|color| board.label(color)).collect();
+                (data.0, data.4) = ("take_back", Some(step_data(step)));
+            }
             Hint::Illegal(faults) => {
                 (data.0, data.5) = ("illegal", faults.iter().map(fault_data).collect())
             }
@@ -317,10 +345,9 @@ impl Solver {
     fn explain(&self, py: Python, board: &Board) -> Outcome<ExplanationData> {
         let explanation = self.ask(py, board, |solver| Ok(solver.explain(&board.0)?))?;
         let (solved, obstacle) = match explanation.conclusion {
-            Conclusion::Solved(solution, difficulty) => (
-                Some((Paths(solution), (difficulty.rating(), name_of(difficulty)))),
-                None,
-            ),
+            Conclusion::Solved(solution, difficulty) => {
+                (Some((Paths(solution), difficulty.map(rating))), None)
+            }
             Conclusion::Unsolvable(obstacle) => (None, Some(obstacle.text)),
         };
         Ok((
@@ -423,12 +450,20 @@ impl Solver {
             ("several", Multiplicity::Several),
         ];
         request.solutions = named("solutions", solutions, statuses)?;
-        let token = CancelToken::new();
+        let watch = Watch::default();
         // A series lasts, so a limit that is set by the process's present size would soon be wrong.
-        let solver = self.under(None).max_memory(u64::MAX).cancelled_by(&token);
+        let solver = self.under(None).max_memory(u64::MAX);
+        let is_quick = self.is_plain && width.saturating_mul(height) <= MOST_CELLS_MADE_HERE;
+        let solver = if is_quick {
+            watch.over(solver)
+        } else {
+            solver.cancelled_by(&watch.token)
+        };
+        let series = solver.generate(&request).map_err(bad_value)?;
         Ok(Series {
-            series: solver.generate(&request).map_err(bad_value)?,
-            token,
+            series,
+            watch,
+            is_quick,
         })
     }
 }
@@ -436,29 +471,37 @@ impl Solver {
 #[pyclass(frozen, module = "flowsat._native")]
 pub struct Series {
     series: flowsat::generate::Series,
-    token: CancelToken,
+    watch: Watch,
+    is_quick: bool,
 }
 
 #[pymethods]
 impl Series {
     /// A board, its solution, its rating, and its record.
-    fn get(&self, py: Python, index: usize) -> Outcome<(Board, Option<Paths>, Rating, String)> {
-        aside(py, &self.token, || {
-            let made = self.series.get(index);
-            let puzzle = made.unwrap_or(Err(flowsat::Undecided::GaveUp(
-                "no further puzzle turns up".to_owned(),
-            )
-            .into()))?;
-            let (rating, record) = (
-                (puzzle.difficulty.rating(), name_of(puzzle.difficulty)),
+    fn get(
+        &self,
+        py: Python,
+        index: usize,
+    ) -> Outcome<(Board, Option<Paths>, Option<Rating>, String)> {
+        let make = || {
+            let ended =
+                || Err(flowsat::Undecided::GaveUp("no further puzzle turns up".to_owned()).into());
+            let puzzle = self.series.get(index).unwrap_or_else(ended)?;
+            let (rated, record) = (
+                puzzle.is_unique.then(|| rating(puzzle.difficulty)),
                 puzzle.record(index + 1),
             );
             Ok((
                 puzzle.board.into(),
                 puzzle.solution.map(Paths),
-                rating,
+                rated,
                 record,
             ))
-        })
+        };
+        if self.is_quick {
+            self.watch.here(py, make)
+        } else {
+            aside(py, &self.watch.token, make)
+        }
     }
 }

@@ -53,30 +53,45 @@ pub fn aside<T: Send>(
     })
 }
 
-/// Works on this thread, since starting one takes as long as solving a puzzle.
-/// It looks for signals as the search reports, so it suits only what stays on one thread and reports often.
-pub fn here<T: Send>(
-    py: Python,
-    solver: Solver,
-    work: impl FnOnce(&Solver) -> Outcome<T> + Send,
-) -> Outcome<T> {
-    let (token, watch) = (
-        CancelToken::new(),
-        Arc::new(Mutex::new((Instant::now(), None))),
-    );
-    let its_watch = watch.clone();
-    let solver = solver.cancelled_by(&token).on_progress(move |_| {
-        let (asked, signal) = &mut *its_watch.lock().unwrap_or_else(PoisonError::into_inner);
-        if asked.elapsed() > POLL && signal.is_none() {
-            *signal = check_signals().inspect_err(|_| token.cancel()).err();
-            *asked = Instant::now();
-        }
-    });
-    let outcome = py.detach(|| work(&solver));
-    let signal = watch
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .1
-        .take();
-    signal.map_or(outcome, |signal| Err(signal.into()))
+/// For work on the calling thread, since starting another takes as long as solving a puzzle.
+/// It looks for signals as the work reports, so it suits only what stays on one thread and reports often.
+#[derive(Default)]
+pub struct Watch {
+    pub token: CancelToken,
+    signal: Arc<Mutex<Option<PyErr>>>,
+}
+
+impl Watch {
+    pub fn over(&self, solver: Solver) -> Solver {
+        let (token, signal, asked) = (
+            self.token.clone(),
+            self.signal.clone(),
+            Mutex::new(Instant::now()),
+        );
+        solver.cancelled_by(&self.token).on_progress(move |_| {
+            let mut asked = asked.lock().unwrap_or_else(PoisonError::into_inner);
+            if asked.elapsed() > POLL {
+                if let Err(error) = check_signals() {
+                    *signal.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                    token.cancel();
+                }
+                *asked = Instant::now();
+            }
+        })
+    }
+
+    /// `work` must use a solver that this watches [`over`](Self::over).
+    pub fn here<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce() -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        let outcome = py.detach(work);
+        let signal = self
+            .signal
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        signal.map_or(outcome, |signal| Err(signal.into()))
+    }
 }

@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 
 use flowsat::puzzle::{BuildError, Tile, Tiling, Warp};
-use flowsat::{Board, BoardBuilder, Cell, Drawing};
+use flowsat::{Board, BoardBuilder, Cell};
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
+use crate::inks::Ink;
 use crate::trouble::Trouble;
 
 /// Beyond this, a cell is too small to touch.
@@ -30,6 +31,9 @@ pub struct Draft {
     pub holes: Vec<Cell>,
     pub walls: Vec<[Cell; 2]>,
     pub warps: Vec<Warp>,
+    /// Where an edit would otherwise have changed a colour.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept_inks: Vec<Ink>,
 }
 
 impl Draft {
@@ -135,26 +139,5 @@ impl Draft {
             builder = builder.pair(label, one, other);
         }
         Ok(builder.build()?)
-    }
-
-    /// The colour of each label, as in the pictures that are exported. Only the labels decide it.
-    pub fn inks(&self) -> Result<Vec<(String, [u8; 3])>, Trouble> {
-        let labels = self.groups().into_keys().collect_vec();
-        if labels.is_empty() {
-            return Ok(Vec::new());
-        }
-        let pair = |builder: BoardBuilder, (&label, row)| {
-            builder.pair(label, Cell::new(row, 0), Cell::new(row, 1))
-        };
-        let board = labels
-            .iter()
-            .zip(0..)
-            .fold(BoardBuilder::new(2, labels.len() as u32), pair)
-            .build()?;
-        Ok(board
-            .colors()
-            .map(|color| board.label(color).to_owned())
-            .zip(Drawing::new(&board).inks())
-            .collect())
     }
 }

@@ -5,10 +5,10 @@ use flowsat::puzzle::{Tiling, Warp};
 use serde::Deserialize;
 
 use crate::draft::{Dot, Draft};
+use crate::inks::{Ink, NAMED, usual_inks};
 use crate::trouble::Trouble;
 
-/// The letters that name a colour come first, so that a dot keeps its colour as others are added.
-const LETTERS: &str = "RBYGOCMPWLKTNSAVDEFHIJQUXZ";
+const OTHER_LETTERS: &str = "DEFHIJQUXZ";
 
 #[derive(Deserialize)]
 #[serde(tag = "tool", rename_all = "snake_case")]
@@ -56,10 +56,11 @@ fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T) {
 
 impl Draft {
     pub fn changed(mut self, change: Change) -> Result<Self, Trouble> {
+        let inks = self.inks()?;
         match change {
             Change::Dot { cell, label } => {
                 self.vacate(cell);
-                let label = label.unwrap_or_else(|| self.next_label());
+                let label = label.unwrap_or_else(|| self.next_label(&inks));
                 self.dots.push(Dot { label, cell });
             }
             Change::Move { from, to } => self
@@ -75,12 +76,8 @@ impl Draft {
                 self.vacate(cell);
                 self.holes.push(cell);
             }
-            Change::Bridge { cell } | Change::Hole { cell } => self.vacate(cell),
-            Change::Erase { cell } => {
-                if !self.is_taken(cell) {
-                    self.walls.retain(|wall| !wall.contains(&cell));
-                }
-                self.vacate(cell);
+            Change::Bridge { cell } | Change::Hole { cell } | Change::Erase { cell } => {
+                self.vacate(cell)
             }
             Change::Wall {
                 between: [one, other],
@@ -110,13 +107,8 @@ impl Draft {
                 }
             }
         }
-        self.check().map(|()| self)
-    }
-
-    fn is_taken(&self, cell: Cell) -> bool {
-        self.dots.iter().any(|dot| dot.cell == cell)
-            || self.bridges.contains(&cell)
-            || self.holes.contains(&cell)
+        self.check()?;
+        self.keep_inks(&inks).map(|()| self)
     }
 
     fn vacate(&mut self, cell: Cell) {
@@ -125,7 +117,8 @@ impl Draft {
         self.holes.retain(|&other| other != cell);
     }
 
-    fn next_label(&self) -> String {
+    /// A letter that names a colour not yet among the `inks` comes first.
+    fn next_label(&self, inks: &[Ink]) -> String {
         let groups = self.groups();
         let lone = self
             .dots
@@ -133,15 +126,31 @@ impl Draft {
             .rev()
             .map(|dot| dot.label.clone())
             .find(|label| groups[label.as_str()].len() == 1);
-        let mut all = LETTERS
-            .chars()
-            .map(String::from)
+        let is_unused = |letter: &&str| {
+            usual_inks([*letter]).is_ok_and(|own| inks.iter().all(|ink| ink.1 != own[0].1))
+        };
+        let named = NAMED
+            .into_iter()
+            .map(|named| named.0)
+            .filter(is_unused)
+            .map(String::from);
+        let mut all = named
+            .chain(OTHER_LETTERS.chars().map(String::from))
             .chain((1u32..).map(|number| number.to_string()));
         lone.or_else(|| all.find(|label| !groups.contains_key(label.as_str())))
             .unwrap_or_default()
     }
 
     fn reshaped(mut self, empty: Self) -> Self {
+        // Where every row or column wraps, so do the new ones.
+        for (warp, old, new) in [
+            (Warp::Row as fn(_) -> _, self.height, empty.height),
+            (Warp::Column, self.width, empty.width),
+        ] {
+            if (0..old).all(|line| self.warps.contains(&warp(line))) {
+                self.warps.extend((old..new).map(warp));
+            }
+        }
         self.dots.retain(|dot| empty.contains(dot.cell));
         self.bridges.retain(|&cell| empty.contains(cell));
         self.holes.retain(|&cell| empty.contains(cell));
@@ -212,6 +221,45 @@ mod tests {
             })
             .is_err()
         );
+    }
+
+    #[test]
+    fn no_edit_recolours_a_dot() {
+        let mut board = draft("DD11EE\n......");
+        for (row, column, label) in [
+            (1, 0, None),
+            (1, 1, Some("R")),
+            (1, 2, Some("0")),
+            (0, 0, Some("B")),
+            (0, 1, Some("B")),
+        ] {
+            let (before, label) = (board.inks().unwrap(), label.map(String::from));
+            board = board
+                .changed(Change::Dot {
+                    cell: Cell::new(row, column),
+                    label,
+                })
+                .unwrap();
+            let after = board.inks().unwrap();
+            assert!(
+                itertools::iproduct!(&before, &after)
+                    .all(|(old, new)| old.0 != new.0 || old == new)
+            );
+            assert!(itertools::Itertools::all_unique(
+                &mut after.iter().map(|ink| ink.1)
+            ));
+        }
+    }
+
+    #[test]
+    fn a_torus_stays_one_at_any_size() {
+        let (width, height, tiling) = (4, 4, Tiling::Square);
+        let grown = draft("warps: all\nA.A\n...\n...").changed(Change::Shape {
+            width,
+            height,
+            tiling,
+        });
+        assert_eq!(grown.unwrap().warps.len(), 8);
     }
 
     #[test]

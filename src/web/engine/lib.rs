@@ -5,18 +5,23 @@
 mod draft;
 mod editing;
 mod host;
+mod inks;
 mod playing;
 mod questions;
+mod reasons;
+mod sketch;
 mod trouble;
 
-use flowsat::{Cell, Rules};
+use flowsat::puzzle::Edges;
+use flowsat::{Cell, PuzzleFormat, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use draft::Draft;
 use editing::Change;
-use playing::Line;
+use playing::Drawn;
 use questions::Question;
+use sketch::Line;
 use trouble::Trouble;
 
 /// What the user has in hand.
@@ -24,13 +29,16 @@ use trouble::Trouble;
 struct Work {
     draft: Draft,
     rules: Rules,
-    lines: Vec<Line>,
+    #[serde(flatten)]
+    drawn: Drawn,
+    /// Where the last edge was drawn.
+    last: Option<Cell>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    /// These four need no search.
+    /// All but the last two need no search.
     Look {
         work: Work,
     },
@@ -44,8 +52,22 @@ enum Request {
     },
     Drag {
         work: Work,
-        held: Line,
+        trail: Line,
         to: Cell,
+    },
+    Amend {
+        work: Work,
+        added: Edges,
+        removed: Edges,
+    },
+    Marks {
+        draft: Draft,
+        before: Edges,
+        new: Vec<[Cell; 2]>,
+    },
+    /// The board for a link, which names the rules itself.
+    Text {
+        draft: Draft,
     },
     /// The file's bytes follow the request.
     Read {
@@ -71,19 +93,26 @@ fn answer(request: Request, file: &[u8]) -> Result<String, Trouble> {
             let standing = board
                 .as_ref()
                 .ok()
-                .map(|board| playing::standing(board, work.rules, &work.lines))
+                .map(|board| work.drawn.standing(board, work.rules))
                 .transpose()?;
             written(
                 json!({"inks": work.draft.inks()?, "gap": board.err().map(|gap| gap.to_string()), "standing": standing}),
             )
         }
         Request::Edit { draft, change } => written(draft.changed(change)?),
-        Request::Grab { work, cell } => {
-            written(playing::grab(&work.draft.board()?, work.lines, cell))
+        Request::Grab { work, cell } => written(work.drawn.grab(&work.draft.board()?, cell)),
+        Request::Drag { work, trail, to } => {
+            written(work.drawn.drag(&work.draft.board()?, trail, to))
         }
-        Request::Drag { work, held, to } => {
-            written(playing::drag(&work.draft.board()?, &work.lines, held, to))
+        Request::Amend {
+            work,
+            added,
+            removed,
+        } => written(work.drawn.amended(&work.draft.board()?, &added, &removed)),
+        Request::Marks { draft, before, new } => {
+            written(reasons::marks(&draft.board()?, &before, &new))
         }
+        Request::Text { draft } => written(draft.board()?.to_text(PuzzleFormat::Native)?),
         Request::Read { index } => written(questions::read(file, index)?),
         Request::Ask {
             work,

@@ -1,23 +1,29 @@
 //! Drawing lines by dragging, as in the game.
 //!
-//! Every line starts at an endpoint, and no two share a cell or a lane. A colour has one whole line, or up to one from each end.
+//! A line starts at an endpoint, or is a loose piece that touches none. No two lines share a cell or a lane.
+//! A drag keeps only the finger's own trail, and lays it afresh over the lines from when it began.
 
-use std::collections::{BTreeSet, HashMap};
-
-use flowsat::puzzle::{FaultKind, PencilMarks, Play, Tile};
-use flowsat::{Board, Cell, Color, Rules, Solution};
+use flowsat::puzzle::{Edges, FaultKind, Tile};
+use flowsat::{Board, Cell, Rules, Solution};
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use crate::sketch::{Line, Sketch, color_at, color_of, edges, is_whole};
 use crate::trouble::Trouble;
 
-pub type Line = Vec<Cell>;
+/// Browsers have this stored, so its fields keep their names and meanings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Drawn {
+    pub lines: Vec<Line>,
+    #[serde(default)]
+    pub crosses: Vec<[Cell; 2]>,
+}
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Hand {
-    /// All but the one that is held.
-    lines: Vec<Line>,
-    held: Line,
+    /// From `grab`, what lies under the trail. From `drag`, the two together.
+    drawn: Drawn,
+    trail: Line,
 }
 
 #[derive(Serialize)]
@@ -29,262 +35,268 @@ pub struct Standing {
     is_solved: bool,
     /// What is still wrong once all pairs are joined.
     fault: Option<String>,
+    /// Those that no full cell makes needless.
+    crosses: Vec<[Cell; 2]>,
 }
 
-fn color_at(board: &Board, cell: Cell) -> Option<Color> {
-    if let Tile::Endpoint(color) = board.tile(cell) {
-        Some(color)
-    } else {
-        None
+fn is_among(list: &[[Cell; 2]], [one, other]: [Cell; 2]) -> bool {
+    list.contains(&[one, other]) || list.contains(&[other, one])
+}
+
+impl Drawn {
+    pub fn edges(&self) -> Edges {
+        Edges {
+            on: self.lines.iter().flat_map(|line| edges(line)).collect(),
+            off: self.crosses.clone(),
+        }
     }
-}
 
-fn color_of(board: &Board, line: &[Cell]) -> Option<Color> {
-    color_at(board, *line.first()?)
-}
-
-fn is_whole(board: &Board, line: &[Cell]) -> bool {
-    matches!(*line, [first, .., last] if board.tile(first) == board.tile(last))
-}
-
-/// Each cell, and on a bridge whether it is the level lane.
-fn places(board: &Board, line: &[Cell]) -> impl Iterator<Item = (Cell, bool)> {
-    let before = line.first().into_iter().chain(line);
-    line.iter().zip(before).map(|(&cell, before)| {
-        (
-            cell,
-            board.tile(cell) == Tile::Bridge && before.row == cell.row,
-        )
-    })
-}
-
-pub fn play(board: &Board, lines: &[Line]) -> Play {
-    Play::from_pieces(
-        lines
+    /// With the edges of `added`, and without those of `removed`.
+    pub fn amended(&self, board: &Board, added: &Edges, removed: &Edges) -> Self {
+        let (Edges { on, off }, mut sketch) = (self.edges(), Sketch::new(board));
+        for &edge in on
             .iter()
-            .filter_map(|line| Some((color_of(board, line)?, line.clone()))),
-    )
-}
-
-pub fn standing(board: &Board, rules: Rules, lines: &[Line]) -> Result<Standing, Trouble> {
-    let mut paths = vec![Vec::new(); board.colors().len()];
-    for line in lines {
-        let is_linked = line
-            .windows(2)
-            .all(|pair| board.neighbors(pair[0]).contains(&pair[1]));
-        let color = color_of(board, line)
-            .filter(|_| is_linked)
-            .ok_or(Trouble::refused("a line does not fit the board"))?;
-        if is_whole(board, line) {
-            paths[color.index()] = line.clone();
+            .chain(&added.on)
+            .filter(|&&edge| !is_among(&removed.on, edge))
+        {
+            sketch.add(edge);
         }
-    }
-    let joined = paths.iter().filter(|path| !path.is_empty()).count();
-    let pairs = paths.len();
-    let faults = if joined == pairs {
-        board.check(rules, &Solution::from_paths(paths))
-    } else {
-        Vec::new()
-    };
-    let room = |cell| match board.tile(cell) {
-        Tile::Hole => 0,
-        Tile::Bridge => 2,
-        _ => 1,
-    };
-    let fault = faults.first().map(|fault| match fault.kind {
-        FaultKind::UncoveredCell | FaultKind::UncoveredLane => {
-            "the board is not yet filled".to_owned()
-        }
-        _ => fault.to_string(),
-    });
-    let filled = lines.iter().map(Vec::len).sum();
-    Ok(Standing {
-        joined,
-        pairs,
-        filled,
-        places: board.cells().map(room).sum(),
-        is_solved: joined == pairs && fault.is_none(),
-        fault,
-    })
-}
-
-/// Takes up the line at `cell`. An endpoint starts its line afresh.
-pub fn grab(board: &Board, mut lines: Vec<Line>, cell: Cell) -> Option<Hand> {
-    if color_at(board, cell).is_some() {
-        lines.retain(|line| !line.contains(&cell));
-        return Some(Hand {
-            lines,
-            held: vec![cell],
-        });
-    }
-    // Of two lines on a bridge, the one that ends there.
-    let index = lines
-        .iter()
-        .positions(|line| line.contains(&cell))
-        .max_by_key(|&index| lines[index].last() == Some(&cell))?;
-    let held = lines
-        .remove(index)
-        .into_iter()
-        .take_while_inclusive(|&other| other != cell)
-        .collect();
-    Some(Hand { lines, held })
-}
-
-/// Leads `held` to `to` if it can go there. `others` are the lines from when it was taken up, so those that it has cut grow back as it retreats.
-pub fn drag(board: &Board, others: &[Line], mut held: Line, to: Cell) -> Hand {
-    let is_retreat = board.tile(to) != Tile::Bridge || held.iter().rev().take(2).contains(&to);
-    if let Some(index) = held
-        .iter()
-        .position(|&cell| cell == to)
-        .filter(|_| is_retreat)
-    {
-        held.truncate(index + 1);
-    } else if let Some(longer) =
-        extended(board, others, &held, to).or_else(|| round_a_corner(board, others, &held, to))
-    {
-        held = longer;
-    }
-    let taken: BTreeSet<_> = places(board, &held).collect();
-    let cut = |line: &Line| {
-        places(board, line)
-            .take_while(|place| !taken.contains(place))
-            .map(|place| place.0)
-            .collect_vec()
-    };
-    Hand {
-        lines: others
+        let kept = off
             .iter()
-            .map(cut)
-            .filter(|line| line.len() > 1)
-            .collect(),
-        held,
+            .filter(|&&edge| !is_among(&removed.off, edge) && !is_among(&added.off, edge));
+        self.traced(&sketch, &[], kept.chain(&added.off))
     }
-}
 
-/// A quick finger skips a cell. It is filled in if it is free.
-fn round_a_corner(board: &Board, others: &[Line], held: &[Cell], to: Cell) -> Option<Line> {
-    let mut free = board
-        .neighbors(*held.last()?)
-        .filter(|cell| !others.iter().any(|line| line.contains(cell)));
-    free.find_map(|between| extended(board, others, &extended(board, others, held, between)?, to))
-}
-
-fn extended(board: &Board, others: &[Line], held: &[Cell], to: Cell) -> Option<Line> {
-    let (color, (tip, is_level)) = (color_of(board, held)?, places(board, held).last()?);
-    let goes_straight = board.tile(tip) != Tile::Bridge || is_level == (to.row == tip.row);
-    let is_free = !held.contains(&to) && color_at(board, to).is_none_or(|other| other == color);
-    if !goes_straight || !is_free || is_whole(board, held) || !board.neighbors(tip).contains(&to) {
-        return None;
-    }
-    let mut longer = [held, &[to]].concat();
-    let partner = others
-        .iter()
-        .find(|line| color_of(board, line) == Some(color));
-    if let Some((partner, index)) =
-        partner.and_then(|line| Some((line, line.iter().position(|&cell| cell == to)?)))
-    {
-        // On a bridge, the other lane would be a crossing of itself.
-        if places(board, partner).nth(index) != places(board, &longer).last() {
-            return None;
+    /// Lines keep their direction where they can. A line takes the place of a cross.
+    fn traced<'a>(
+        &self,
+        sketch: &Sketch,
+        trail: &[Cell],
+        crosses: impl Iterator<Item = &'a [Cell; 2]>,
+    ) -> Self {
+        let starts = trail
+            .first()
+            .into_iter()
+            .chain(self.lines.iter().filter_map(|line| line.first()));
+        Self {
+            lines: sketch.lines(starts.copied()),
+            crosses: crosses
+                .copied()
+                .filter(|&edge| sketch.could_cross(edge))
+                .collect(),
         }
-        longer.extend(
-            partner[..index]
-                .iter()
-                .rev()
-                .take_while(|cell| !held.contains(cell)),
-        );
     }
-    Some(longer)
-}
 
-/// The lines of `marks` that lead from an endpoint.
-pub fn lines_of(board: &Board, marks: &PencilMarks) -> Vec<Line> {
-    let halves = marks
-        .lines
-        .iter()
-        .flat_map(|line| [0, 1].map(|end| ((line.color, line.ends[end]), line.ends[1 - end])));
-    let links: HashMap<_, _> = halves.into_group_map();
-    let from = |(color, start): (Color, Cell)| {
-        let onward = |&(last, here): &(Cell, Cell)| {
-            Some((
-                here,
-                *links
-                    .get(&(Some(color), here))?
-                    .iter()
-                    .find(|&&next| next != last)?,
-            ))
+    /// With `trail` on top, and whether that cuts a line from an endpoint.
+    fn under(&self, board: &Board, trail: &[Cell]) -> (Self, bool) {
+        let (mut sketch, mut has_cut) = (Sketch::new(board), false);
+        edges(trail).for_each(|edge| _ = sketch.add(edge));
+        for line in &self.lines {
+            if color_of(board, line).is_some() {
+                has_cut |= !edges(line).all(|edge| sketch.add(edge));
+            } else {
+                edges(line).for_each(|edge| _ = sketch.add(edge));
+            }
+        }
+        (self.traced(&sketch, trail, self.crosses.iter()), has_cut)
+    }
+
+    pub fn standing(&self, board: &Board, rules: Rules) -> Result<Standing, Trouble> {
+        let mut paths = vec![Vec::new(); board.colors().len()];
+        for line in &self.lines {
+            if !edges(line).all(|[from, to]| board.neighbors(from).contains(&to)) {
+                return Err(Trouble::refused("a line does not fit the board"));
+            } else if let Some(color) = color_of(board, line).filter(|_| is_whole(board, line)) {
+                paths[color.index()] = line.clone();
+            }
+        }
+        let joined = paths.iter().filter(|path| !path.is_empty()).count();
+        let pairs = paths.len();
+        let faults = if joined == pairs {
+            board.check(rules, &Solution::from_paths(paths))
+        } else {
+            Vec::new()
         };
-        std::iter::successors(Some((start, start)), onward)
-            .map(|step| step.1)
-            .collect_vec()
-    };
-    let all = board
-        .colors()
-        .flat_map(|color| board.endpoints(color).map(|end| (color, end)))
-        .map(from);
-    all.filter(|line| line.len() > 1 && (!is_whole(board, line) || line.first() < line.last()))
-        .collect()
+        let room = |cell| match board.tile(cell) {
+            Tile::Hole => 0,
+            Tile::Bridge => 2,
+            _ => 1,
+        };
+        let fault = faults.first().map(|fault| match fault.kind {
+            FaultKind::UncoveredCell | FaultKind::UncoveredLane => {
+                "the board is not yet filled".to_owned()
+            }
+            _ => fault.to_string(),
+        });
+        Ok(Standing {
+            joined,
+            pairs,
+            filled: self.lines.iter().map(Vec::len).sum(),
+            places: board.cells().map(room).sum(),
+            is_solved: joined == pairs && fault.is_none(),
+            fault,
+            crosses: self.edges().marks(board, &[]).ruled_out,
+        })
+    }
+
+    /// Takes up the line at `cell`. An endpoint starts its line afresh, and an empty cell starts a loose piece.
+    pub fn grab(mut self, board: &Board, cell: Cell) -> Option<Hand> {
+        // Of two lines on a bridge, the one that ends there.
+        let holders = self.lines.iter().positions(|line| line.contains(&cell));
+        let index = holders.max_by_key(|&index| self.lines[index].last() == Some(&cell));
+        let trail = match (
+            index.map(|index| self.lines.remove(index)),
+            board.tile(cell),
+        ) {
+            (None, Tile::Hole | Tile::Bridge) => return None,
+            (None, _) | (_, Tile::Endpoint(_)) => vec![cell],
+            (Some(mut line), _) => {
+                if line[0] == cell {
+                    line.reverse();
+                }
+                let at = line.iter().position(|&other| other == cell)?;
+                self.lines.extend(
+                    color_of(board, &line)
+                        .is_none()
+                        .then(|| line[at..].to_vec()),
+                );
+                line[..=at].to_vec()
+            }
+        };
+        Some(Hand { drawn: self, trail })
+    }
+
+    /// Leads `trail` to `to` if it can go there. What it has cut grows back as it retreats.
+    pub fn drag(&self, board: &Board, mut trail: Line, to: Cell) -> Hand {
+        let is_retreat = board.tile(to) != Tile::Bridge || trail.iter().rev().take(2).contains(&to);
+        if let Some(index) = trail
+            .iter()
+            .position(|&cell| cell == to)
+            .filter(|_| is_retreat)
+        {
+            trail.truncate(index + 1);
+        } else if let Some(longer) = self
+            .extended(board, &trail, to)
+            .or_else(|| self.round_a_corner(board, &trail, to))
+        {
+            trail = longer;
+        }
+        Hand {
+            drawn: self.under(board, &trail).0,
+            trail,
+        }
+    }
+
+    /// A quick finger skips a cell. It is filled in if it is free.
+    fn round_a_corner(&self, board: &Board, trail: &[Cell], to: Cell) -> Option<Line> {
+        let mut free = board
+            .neighbors(*trail.last()?)
+            .filter(|cell| !self.lines.iter().any(|line| line.contains(cell)));
+        free.find_map(|between| self.extended(board, &self.extended(board, trail, between)?, to))
+    }
+
+    fn extended(&self, board: &Board, trail: &[Cell], to: Cell) -> Option<Line> {
+        let (&tip, color) = (trail.last()?, color_of(board, trail));
+        let can_leave = match (board.tile(tip), trail) {
+            (Tile::Bridge, [.., before, _]) => (before.row == tip.row) == (to.row == tip.row),
+            (Tile::Endpoint(_), [_, _, ..]) => false,
+            _ => true,
+        };
+        let is_free = !trail.contains(&to)
+            && color_at(board, to)
+                .zip(color)
+                .is_none_or(|(one, other)| one == other);
+        (can_leave && is_free && board.neighbors(tip).contains(&to)).then_some(())?;
+        let longer = [trail, &[to]].concat();
+        let is_joined = |drawn: &Self| {
+            drawn
+                .lines
+                .iter()
+                .any(|line| line[0] == trail[0] && is_whole(board, line))
+        };
+        let (after, has_cut) = self.under(board, &longer);
+        // A stray swipe harms no line, and a finger that runs on does not undo a pair.
+        let does_harm = match color {
+            None => has_cut,
+            Some(_) => !is_joined(&after) && is_joined(&self.under(board, trail).0),
+        };
+        (!does_harm).then_some(longer)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn line(cells: &str) -> Line {
-        cells
-            .split(' ')
-            .map(|cell| cell.as_bytes())
-            .map(|cell| Cell::new((cell[0] - b'0').into(), (cell[1] - b'0').into()))
-            .collect()
-    }
-
     /// Takes up the first cell of `gesture`, and drags through the rest.
-    fn after(board: &str, lines: &[&str], gesture: &str) -> Vec<Line> {
-        let (board, gesture) = (board.parse().unwrap(), line(gesture));
-        let start = grab(
-            &board,
-            lines.iter().map(|cells| line(cells)).collect(),
-            gesture[0],
-        )
-        .unwrap();
-        let first = Hand {
-            lines: start.lines.clone(),
-            held: start.held,
+    fn after(board: &str, lines: &[&str], gesture: &str) -> Vec<String> {
+        let line = |cells: &str| -> Line {
+            let cell = |cell: &str| {
+                cell.parse()
+                    .map(|both: u32| Cell::new(both / 10, both % 10))
+                    .unwrap()
+            };
+            cells.split(' ').map(cell).collect()
         };
+        let (board, gesture) = (board.parse().unwrap(), line(gesture));
+        let drawn = Drawn {
+            lines: lines.iter().map(|cells| line(cells)).collect(),
+            crosses: Vec::new(),
+        };
+        let Hand { drawn, trail } = drawn.grab(&board, gesture[0]).unwrap();
+        let first = drawn.drag(&board, trail, gesture[0]);
         let hand = gesture[1..]
             .iter()
-            .fold(first, |hand, &to| drag(&board, &start.lines, hand.held, to));
-        [hand.lines, vec![hand.held]].concat()
+            .fold(first, |hand, &to| drawn.drag(&board, hand.trail, to));
+        let text = |line: &Line| {
+            line.iter()
+                .map(|cell| format!("{}{}", cell.row, cell.column))
+                .join(" ")
+        };
+        hand.drawn.lines.iter().map(text).collect()
     }
 
     #[test]
     fn a_line_cuts_another_which_grows_back_when_it_retreats() {
         let (board, a) = (".B.\nA.A\n.B.", "10 11 12");
-        assert_eq!(after(board, &[a], "01 11"), [line("01 11")]);
-        assert_eq!(after(board, &[a], "01 11 01 00"), [line(a), line("01 00")]);
-        assert_eq!(after(board, &[], "01 00 10"), [line("01 00")]);
+        assert_eq!(after(board, &[a], "01 11"), ["01 11"]);
+        assert_eq!(after(board, &[a], "01 11 01 00"), ["01 00", a]);
+        assert_eq!(after(board, &[], "01 00 10"), ["01 00"]);
     }
 
     #[test]
     fn lines_cross_on_a_bridge_and_do_not_turn_there() {
         let (board, a) = (".B.\nA#A\n.B.", "10 11 12");
-        assert_eq!(after(board, &[a], "01 11 21"), [line(a), line("01 11 21")]);
-        assert_eq!(
-            after("A...\n.#..\n...A", &[], "00 01 11 10"),
-            [line("00 01 11")]
-        );
+        assert_eq!(after(board, &[a], "01 11 21"), ["01 11 21", a]);
+        assert_eq!(after("A...\n.#..\n...A", &[], "00 01 11 10"), ["00 01 11"]);
     }
 
     #[test]
     fn the_two_ends_of_a_colour_join_and_a_whole_line_stops() {
         assert_eq!(
             after("A...A.", &["04 03 02"], "00 01 02 05"),
-            [line("00 01 02 03 04")]
+            ["00 01 02 03 04"]
+        );
+        assert_eq!(
+            after("A..A\n....", &["03 02"], "00 01 02 12"),
+            ["00 01 02 03"]
         );
         assert_eq!(
             after("4 1\nwarps: rows 0\nA.A.", &[], "00 03 02"),
-            [line("00 03 02")]
+            ["00 03 02"]
         );
-        assert_eq!(after("A.\n.A", &[], "00 11"), [line("00 01 11")]);
+        assert_eq!(after("A.\n.A", &[], "00 11"), ["00 01 11"]);
+    }
+
+    #[test]
+    fn a_loose_piece_is_drawn_joined_followed_and_rubbed_out() {
+        let (board, piece) = ("A....A\nB....B", "02 03 04");
+        assert_eq!(after(board, &[], piece), [piece]);
+        assert_eq!(after(board, &[piece], "00 01 02"), ["00 01 02 03 04"]);
+        assert_eq!(after(board, &[piece], "00 01 02 03"), ["00 01 02 03 04"]);
+        assert_eq!(after(board, &[piece], "02 01 00"), ["00 01 02 03 04"]);
+        assert_eq!(after(board, &[piece], "03"), [piece]);
+        assert!(after(board, &[piece], "02 03 04").is_empty());
+        assert_eq!(after(board, &["10 11 12 13"], "02 12"), ["10 11 12 13"]);
     }
 }

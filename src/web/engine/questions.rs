@@ -1,31 +1,35 @@
 //! The requests that may search, and so run in a worker.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
-use flowsat::explain::{Conclusion, DifficultyGrade, Explanation, Hint, Step};
+use flowsat::explain::DifficultyGrade;
 use flowsat::generate::Request;
 use flowsat::picture::Theme;
-use flowsat::puzzle::{Ending, PencilMarks, Tiling};
+use flowsat::puzzle::{Edges, Ending, Tiling};
 use flowsat::{
     Board, Cell, CnfForm, Collection, Drawing, Export, Format, PuzzleFormat, ReadOptions, Rules,
-    Solution, SolveError, Solver, Uniqueness,
+    Solution, Solver, Uniqueness,
 };
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::draft::Draft;
-use crate::playing::{self, Line};
-use crate::trouble::Trouble;
-use crate::{Work, host, written};
+use crate::playing::Drawn;
+use crate::sketch::color_of;
+use crate::trouble::{Trouble, for_the_page};
+use crate::{Work, host, reasons, written};
 
 const READING_SECONDS: f64 = 30.0;
+const TIME_FOR_OTHER_RULES: Duration = Duration::from_secs(2);
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Question {
     Verdict,
+    /// The other rules under which the board soon proves to have one solution.
+    Proper,
     /// The rating, or the reason that there is no solution.
     Conclusion,
     Explain,
@@ -44,7 +48,7 @@ pub enum Question {
     },
     Export {
         file: File,
-        lines: Vec<Line>,
+        shown: Edges,
         is_light: bool,
     },
 }
@@ -72,8 +76,6 @@ pub enum WantedGrade {
 #[serde(rename_all = "snake_case")]
 pub enum File {
     Text,
-    /// For a link, which names the rules itself.
-    Bare,
     Svg,
     Dimacs,
     Dlx,
@@ -99,8 +101,16 @@ pub fn read(file: &[u8], index: usize) -> Result<Value, Trouble> {
         .iter()
         .map(String::as_str)
         .chain(doubt)
+        .map(for_the_page)
         .collect_vec();
-    Ok(json!({"draft": Draft::of(&board)?, "notes": notes, "count": count, "rules": board.rules()}))
+    // These formats are Numberlink's own, and state no rule because it has none.
+    let text = String::from_utf8_lossy(file);
+    let is_numberlink = Collection::is_url(text.trim())
+        || ["numlin", "LINE_NUM"]
+            .iter()
+            .any(|word| text.contains(word));
+    let rules = board.rules().or(is_numberlink.then_some(Rules::NUMBERLINK));
+    Ok(json!({"draft": Draft::of(&board)?, "notes": notes, "count": count, "rules": rules}))
 }
 
 impl Question {
@@ -114,8 +124,19 @@ impl Question {
                     json!({"solutions": 2, "differences": one.differences(&other)})
                 }
             },
-            Self::Conclusion => conclusion(&board()?, &solver.explain(&board()?)?),
-            Self::Explain => explanation(&board()?, &solver.explain(&board()?)?),
+            Self::Proper => {
+                let (board, brief) = (board()?, solver.clone().timeout(TIME_FOR_OTHER_RULES));
+                let is_proper = |&rules: &Rules| {
+                    rules != work.rules
+                        && matches!(
+                            brief.clone().rules(rules).uniqueness(&board),
+                            Ok(Uniqueness::Unique(_))
+                        )
+                };
+                json!(Rules::ALL.iter().copied().filter(is_proper).collect_vec())
+            }
+            Self::Conclusion => reasons::explanation(&work.draft, solver, false)?,
+            Self::Explain => reasons::explanation(&work.draft, solver, true)?,
             Self::Solve => {
                 let board = board()?;
                 return Ok(written(
@@ -126,7 +147,7 @@ impl Question {
             }
             Self::Solutions { most } => solutions(&board()?, solver, most)?,
             Self::Count => json!(solver.count(&board()?)?),
-            Self::Hint => hint(&board()?, solver, &work.lines)?,
+            Self::Hint => reasons::hint(work, solver)?,
             Self::Repair => {
                 let repair = solver.repair(&board()?)?;
                 json!({"draft": Draft::of(&repair.board)?, "edits": repair.edits.iter().map(ToString::to_string).collect_vec()})
@@ -148,9 +169,9 @@ impl Question {
             }
             Self::Export {
                 file,
-                lines,
+                shown,
                 is_light,
-            } => json!(exported(&board()?, solver, file, &lines, is_light)?),
+            } => json!(exported(&board()?, solver, file, &shown, is_light)?),
         }))
     }
 }
@@ -200,89 +221,12 @@ fn solutions(board: &Board, solver: &Solver, most: usize) -> Result<Value, Troub
     Ok(json!({"found": found, "is_all": closing.ending == Ending::Complete, "limit": limit}))
 }
 
-/// With labels for colours.
-fn pencil<'a>(
-    board: &Board,
-    marks: &PencilMarks,
-    lines: impl IntoIterator<Item = &'a flowsat::puzzle::Line>,
-) -> Value {
-    let line = |line: &flowsat::puzzle::Line| json!({"ends": line.ends, "label": line.color.map(|color| board.label(color)), "is_new": line.is_new});
-    json!({"lines": lines.into_iter().map(line).collect_vec(), "ruled_out": marks.ruled_out, "supposed": marks.supposed, "cells": marks.cells})
-}
-
-fn reason(step: &Step, marks: Value) -> Value {
-    json!({"technique": step.technique, "text": step.text, "assumes": step.assumes, "marks": marks})
-}
-
-fn conclusion(board: &Board, explanation: &Explanation) -> Value {
-    match &explanation.conclusion {
-        Conclusion::Solved(_, difficulty) => {
-            json!({"rating": difficulty.rating(), "grade": difficulty.grade()})
-        }
-        Conclusion::Unsolvable(obstacle) => {
-            let marks = explanation.marks(board).last().unwrap_or_default();
-            json!({"text": obstacle.text, "marks": pencil(board, &marks, &marks.lines)})
-        }
-    }
-}
-
-/// A step has only the lines that it draws or gives a colour, or the reply would grow as the square of the board.
-fn explanation(board: &Board, explanation: &Explanation) -> Value {
-    let mut known = BTreeMap::<[Cell; 2], _>::new();
-    let steps = explanation
-        .steps
-        .iter()
-        .zip(explanation.marks(board))
-        .map(|(step, marks)| {
-            let news = marks
-                .lines
-                .iter()
-                .filter(|line| known.insert(line.ends, line.color) != Some(line.color));
-            reason(step, pencil(board, &marks, news))
-        });
-    json!({"steps": steps.collect_vec(), "conclusion": conclusion(board, explanation)})
-}
-
-fn hint(board: &Board, solver: &Solver, lines: &[Line]) -> Result<Value, SolveError> {
-    let hint = solver.hint_why(board, &playing::play(board, lines))?;
-    let of_colors = |colors: &[_]| {
-        let is_wrong = |line: &&Line| {
-            colors
-                .iter()
-                .any(|&color| board.endpoints(color).contains(&line[0]))
-        };
-        let (wrong, kept): (Vec<_>, Vec<_>) = lines
-            .iter()
-            .filter(|line| !line.is_empty())
-            .partition(is_wrong);
-        let mut marks = PencilMarks::default();
-        marks.cells = wrong.into_iter().flatten().copied().collect();
-        (marks, kept)
-    };
-    Ok(match &hint {
-        Hint::Reasoned { played, step, .. } => {
-            let marks = step.marks(board, played);
-            let reason = reason(step, pencil(board, &marks, &marks.lines));
-            json!({"step": reason, "lines": playing::lines_of(board, &marks)})
-        }
-        Hint::TakeBack(colors) => {
-            let (marks, kept) = of_colors(colors);
-            let labels = colors.iter().map(|&color| board.label(color)).join(", ");
-            let text = format!("These lines cannot be completed. Take back {labels}.");
-            json!({"text": text, "marks": pencil(board, &marks, []), "lines": kept})
-        }
-        _ => {
-            json!({"text": hint.line(board), "marks": pencil(board, &PencilMarks::default(), []), "lines": null})
-        }
-    })
-}
-
-/// A picture shows `lines`: of two of one colour, the longer.
+/// A picture has the edges that are `shown`.
 fn exported(
     board: &Board,
     solver: &Solver,
     file: File,
-    lines: &[Line],
+    shown: &Edges,
     is_light: bool,
 ) -> Result<String, Trouble> {
     let mut bytes = Vec::new();
@@ -293,25 +237,40 @@ fn exported(
                 .with_rules(solver.rules_for(board))
                 .to_text(PuzzleFormat::Native)?);
         }
-        File::Bare => return Ok(board.to_text(PuzzleFormat::Native)?),
         File::Dimacs => solver.export(board, Export::Dimacs(CnfForm::default()), &mut bytes)?,
         File::Dlx => solver.export(board, Export::Dlx(None), &mut bytes)?,
         File::Svg => {
-            let longest = |color| {
-                let own = lines.iter().filter(|line| {
-                    line.first()
-                        .is_some_and(|first| board.endpoints(color).contains(first))
-                });
-                own.max_by_key(|line| line.len())
+            let lines = Drawn::default()
+                .amended(board, shown, &Edges::default())
+                .lines;
+            let own = |color| {
+                lines
+                    .iter()
+                    .find(|line| color_of(board, line) == Some(color))
                     .cloned()
-                    .unwrap_or_default()
             };
-            let paths = Solution::from_paths(board.colors().map(longest).collect());
-            let theme = if is_light { Theme::Light } else { Theme::Dark };
-            bytes = Drawing::new(board)
-                .with(&paths)
-                .theme(theme)
-                .render(Format::Svg)?;
+            let paths = Solution::from_paths(
+                board
+                    .colors()
+                    .map(|color| own(color).unwrap_or_default())
+                    .collect(),
+            );
+            let marks = Edges {
+                on: Vec::new(),
+                off: shown.off.clone(),
+            }
+            .marks(board, &shown.on);
+            // Pencil marks bring the numbers of rows and columns, so they are used only where paths will not do.
+            let needs_marks =
+                !shown.off.is_empty() || board.colors().filter_map(own).count() < lines.len();
+            let drawing =
+                Drawing::new(board).theme(if is_light { Theme::Light } else { Theme::Dark });
+            bytes = if needs_marks {
+                drawing.marked(&marks)
+            } else {
+                drawing.with(&paths)
+            }
+            .render(Format::Svg)?;
         }
     }
     String::from_utf8(bytes).map_err(Trouble::refused)

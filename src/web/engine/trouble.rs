@@ -14,6 +14,40 @@ pub enum Trouble {
     Undecided(String),
 }
 
+/// What to do here in place of each of the program's options.
+const REMEDIES: [(&str, &str); 5] = [
+    (
+        "--hole",
+        "Write an empty cell as a full stop. For holes, write @ and add the line \"holes: @\"",
+    ),
+    (
+        "--empty",
+        "Write an empty cell as a full stop, and each colour as a letter",
+    ),
+    (
+        "--from pairs",
+        "This page reads grids, and not lists of coordinates",
+    ),
+    ("--from", "Keep one line of size, as in \"5 5\", or none"),
+    (
+        "--rules",
+        "Check the board against your picture, and the rules below",
+    ),
+];
+
+/// A reader's message without the clauses that name an option, and with this page's remedy.
+pub fn for_the_page(message: &str) -> String {
+    let Some((_, remedy)) = REMEDIES.iter().find(|(option, _)| message.contains(option)) else {
+        return message.to_owned();
+    };
+    let before = &message[..message.find(" --").unwrap_or(message.len())];
+    let cut = before
+        .rfind([';', '('])
+        .or(before.rfind(','))
+        .unwrap_or(before.len());
+    format!("{}. {remedy}", before[..cut].trim_end())
+}
+
 impl Trouble {
     pub fn refused(why: impl ToString) -> Self {
         Self::Refused(why.to_string())
@@ -48,7 +82,7 @@ impl From<ExportError> for Trouble {
 impl From<ReadError> for Trouble {
     fn from(error: ReadError) -> Self {
         error.limit().map_or_else(
-            || Self::refused(&error),
+            || Self::Refused(for_the_page(&error.to_string())),
             |reason| Self::Undecided(reason.to_string()),
         )
     }

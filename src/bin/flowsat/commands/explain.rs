@@ -6,7 +6,7 @@ use clap::Args;
 use flowsat::explain::{Conclusion, DifficultyGrade, Explanation, Impossibility, Step, Technique};
 use flowsat::puzzle::PencilMarks;
 use flowsat::{Cell, Format, Rules};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use crate::args::{FLOW_FREE_ADVICE, Look, Shared};
@@ -51,8 +51,8 @@ struct ClosingLine<'a> {
 #[serde(tag = "status", rename_all = "snake_case")]
 enum Verdict<'a> {
     Solved {
-        rating: f64,
-        grade: DifficultyGrade,
+        rating: Option<f64>,
+        grade: Option<DifficultyGrade>,
     },
     Unsolvable {
         reason: Impossibility,
@@ -105,30 +105,51 @@ impl Explain {
         if !draws_each && !steps.is_empty() {
             printer.draw_marks(PencilMarks::default(), String::new())?;
         }
-        let (mut marks, mut assumed) = (explanation.marks(printer.board), None);
+        let (board, mut assumed) = (printer.board, None);
+        let mut states = explanation.states();
         for (step, number) in steps.iter().zip(1..) {
             let news = step
                 .assumes
                 .filter(|&assumption| assumed.replace(assumption) != Some(assumption));
-            let text = format!("{number}. {}: {}", step.technique, step.text);
-            let mut parts = news.into_iter().chain([&*text]);
-            if format.is_picture() {
-                printer.draw_marks(marks.next().unwrap_or_default(), parts.join(" "))?;
+            let heading = format!("{number}. {}:", step.technique);
+            if !draws_each {
+                let walk = step.walk.iter().map(|stage| format!("    {}", stage.text));
+                let mut lines = chain!(
+                    news.map(str::to_owned),
+                    [format!("{heading} {}", step.text)],
+                    walk
+                );
+                let lines = (lines.join("\n") + "\n").into_bytes();
+                page.push(if number == 1 || news.is_some() {
+                    Item::Block(lines)
+                } else {
+                    Item::Text(lines)
+                });
                 continue;
             }
-            let lines = (parts.join("\n") + "\n").into_bytes();
-            page.push(if draws_each || number == 1 || news.is_some() {
-                Item::Block(lines)
-            } else {
-                Item::Text(lines)
-            });
-            if draws_each {
-                printer.draw_marks(marks.next().unwrap_or_default(), String::new())?;
+            let before = states.next().unwrap_or_default();
+            let stages = step
+                .walk
+                .iter()
+                .map(|stage| &stage.caption)
+                .zip(step.walk_marks(board, &before));
+            let mut news = news.into_iter();
+            for (caption, marks) in stages.chain([(&step.caption, step.marks(board, &before))]) {
+                let text = format!("{heading} {caption}");
+                let mut parts = chain(news.next(), [&*text]);
+                if format.is_picture() {
+                    printer.draw_marks(marks, parts.join(" "))?;
+                } else {
+                    page.push(Item::Block((parts.join("\n") + "\n").into_bytes()));
+                    printer.draw_marks(marks, String::new())?;
+                }
             }
         }
         match &explanation.conclusion {
             Conclusion::Unsolvable(obstacle) => {
-                printer.draw_marks(marks.last().unwrap_or_default(), obstacle.text.clone())
+                let mut marks = states.last().unwrap_or_default().marks(board, &[]);
+                marks.cells.clone_from(&obstacle.because);
+                printer.draw_marks(marks, obstacle.text.clone())
             }
             Conclusion::Solved(..) => Ok(()),
         }
@@ -139,16 +160,17 @@ fn conclude(explanation: &Explanation, printer: &Printer) -> Status {
     let conclusion = &explanation.conclusion;
     let (text, verdict) = match conclusion {
         Conclusion::Solved(_, difficulty) => {
-            let (rating, grade) = (difficulty.rating(), difficulty.grade());
-            let caveat = if explanation.is_ambiguous {
-                "which says little of a board with several solutions"
-            } else {
-                "from the reasoning and not calibrated on people"
+            let (rating, grade) = difficulty.map(|own| (own.rating(), own.grade())).unzip();
+            let text = match rating.zip(grade) {
+                Some((rating, grade)) => {
+                    format!("Rating: {rating:.1} ({grade}), not calibrated on people")
+                }
+                None if explanation.is_ambiguous => {
+                    "No rating: the board has several solutions".to_owned()
+                }
+                None => "No rating: the board may have several solutions".to_owned(),
             };
-            (
-                format!("Rating: {rating:.1} ({grade}), {caveat}"),
-                Verdict::Solved { rating, grade },
-            )
+            (text, Verdict::Solved { rating, grade })
         }
         Conclusion::Unsolvable(obstacle) => {
             let label = |&color| printer.board.label(color);

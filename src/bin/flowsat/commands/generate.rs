@@ -90,7 +90,9 @@ impl Generate {
         {
             return self.binding.print(output, &[], self.count, shared, |page| {
                 make(page, &|made| {
-                    let solved = made.solution.map(|solution| (solution, made.difficulty));
+                    let solved = made
+                        .solution
+                        .map(|solution| (solution, Some(made.difficulty)));
                     let is_ambiguous = self.solutions == Multiplicity::Several;
                     book::enter(page, made.board, solved, is_ambiguous);
                     Ok(())

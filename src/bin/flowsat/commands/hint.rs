@@ -1,15 +1,18 @@
 //! `flowsat hint`.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flowsat::explain::{Conclusion, Hint as Advice, Step};
-use flowsat::puzzle::{Closing, Ending, Play};
-use itertools::Itertools;
+use flowsat::Cell;
+use flowsat::explain::{Conclusion, Hint as Advice, Stage, Step};
+use flowsat::puzzle::{Closing, Edges, Ending, Play};
+use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use crate::args::{self, Look, Shared};
 use crate::input::{self, Puzzles, name_of};
+use crate::printer::Printer;
 use crate::status::{Done, Failure, Status};
 
 #[derive(Args)]
@@ -19,7 +22,7 @@ use crate::status::{Done, Failure, Status};
 pub(crate) struct Hint {
     /// The puzzle; - is standard input
     file: PathBuf,
-    /// The paths drawn so far, as a grid with their labels filled in, or as art, box or JSON
+    /// The paths drawn so far, as a grid with their labels filled in, or as art, box or JSON, and any further "on:" and "off:" lines
     #[arg(long, value_name = "PATH")]
     played: Option<PathBuf>,
     /// Reveal this colour's path [default: the shortest one left]
@@ -48,6 +51,13 @@ enum Details<'a> {
     TakeBack {
         take_back: Vec<&'a str>,
     },
+    Mistaken {
+        take_back: Vec<&'a str>,
+        wrong: &'a Edges,
+        text: &'a str,
+        because: &'a [Cell],
+        walk: &'a [Stage],
+    },
     Illegal {
         take_back: Vec<&'a str>,
         faults: Vec<String>,
@@ -56,9 +66,7 @@ enum Details<'a> {
 
 impl Hint {
     pub fn run(&self, shared: &Shared) -> Done {
-        let inputs = &itertools::chain([&self.file], &self.played)
-            .cloned()
-            .collect_vec();
+        let inputs = &chain([&self.file], &self.played).cloned().collect_vec();
         let puzzles = &Puzzles::read(&inputs[..1], shared);
         let solver = &shared.solver(puzzles.len());
         let played = match &self.played {
@@ -76,15 +84,39 @@ impl Hint {
                 };
                 let (shown, details) = match &hint {
                     Advice::Reasoned { played, step, .. } => {
-                        let line = hint.line(board);
-                        let text = step.assumes.into_iter().chain([&*line]).collect_vec();
-                        printer.draw_marks(step.marks(board, played), text.join(" "))?;
-                        printer.close_with(
-                            &Closing::new(1, Ending::Complete),
-                            Some(text.join("\n")),
-                            &Details::Reasoned(step),
+                        let (closing, details) =
+                            (Closing::new(1, Ending::Complete), Details::Reasoned(step));
+                        let lines = chain!(
+                            step.assumes.map(str::to_owned),
+                            keeping(step),
+                            [hint.line(board)]
                         );
+                        show(printer, step, played, lines.collect(), (closing, details))?;
                         return Ok(Status::Yes);
+                    }
+                    Advice::Mistaken {
+                        kept,
+                        wrong,
+                        colors,
+                        step,
+                        ..
+                    } => {
+                        let details = Details::Mistaken {
+                            take_back: colors.iter().map(|&color| board.label(color)).collect(),
+                            wrong,
+                            text: &step.text,
+                            because: &step.because,
+                            walk: &step.walk,
+                        };
+                        let lines = vec![step.text.clone(), hint.line(board)];
+                        show(
+                            printer,
+                            step,
+                            kept,
+                            lines,
+                            (Closing::new(0, Ending::Complete), details),
+                        )?;
+                        return Ok(Status::No);
                     }
                     Advice::Reveal { shown, color, .. } => {
                         let revealed = Some(board.label(*color));
@@ -94,6 +126,9 @@ impl Hint {
                         (Some(solution), Details::CanBeCompleted { revealed: None })
                     }
                     Advice::TakeBack(colors) => {
+                        if !self.why && std::io::stderr().is_terminal() {
+                            printer.note("--why shows which part is wrong, and why");
+                        }
                         let take_back = colors.iter().map(|&color| board.label(color)).collect();
                         (None, Details::TakeBack { take_back })
                     }
@@ -125,6 +160,37 @@ impl Hint {
                 Ok(Status::answer(shown.is_some()))
             })
     }
+}
+
+/// The picture of `step`, any walk through it, and then `lines`.
+fn show(
+    printer: &Printer,
+    step: &Step,
+    before: &Edges,
+    lines: Vec<String>,
+    (closing, details): (Closing, Details),
+) -> Result<(), Failure> {
+    let caption = chain(step.assumes, [&*step.caption]).join(" ");
+    printer.draw_marks(step.marks(printer.board, before), caption)?;
+    let walk = step.walk.iter().map(|stage| format!("  {}", stage.text));
+    printer.close_with(&closing, Some(chain(walk, lines).join("\n")), &details);
+    Ok(())
+}
+
+/// The lines that add `step` to a play.
+fn keeping(step: &Step) -> impl Iterator<Item = String> {
+    let parts = [("on", &step.on), ("off", &step.off)]
+        .into_iter()
+        .filter(|part| !part.1.is_empty());
+    parts.map(|(key, edges)| {
+        format!(
+            "{key}: {}",
+            edges
+                .iter()
+                .map(|[one, other]| format!("{one}-{other}"))
+                .format(" ")
+        )
+    })
 }
 
 fn read_played(path: &Path, puzzles: &Puzzles, shared: &Shared) -> Result<Play, Failure> {
