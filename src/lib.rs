@@ -17,11 +17,12 @@
 //! | make or change a board in code | [`BoardBuilder`] |
 //! | solve, list, count, prove unique, find the shortest, hint, generate | [`Solver`] |
 //! | ask at once whether a puzzle is unique and can be joined with a cell left out | [`Solver::examine`] |
+//! | tell puzzles apart, or play one move by move | [`Board::key`], [`puzzle::Game`] |
 //! | give reasons, rate a puzzle, or mend one | [`Solver::explain`], [`Solver::hint_why`], [`Solver::repair`] |
 //! | limit, cancel or watch the work | [`Solver::timeout`], [`CancelToken`], [`Solver::on_progress`], [`Solver::measure`] |
 //! | hand a board to another solver, and read its answer | [`Solver::export`], [`Solver::decode`] |
 //! | certify a verdict, or split a hard formula | [`Solver::prove`], [`Solver::split`], [`Cubes`] |
-//! | check paths, a program's output, or a whole solver | [`Board::check`], [`Solver::verify`], [`CrossCheck`] |
+//! | check paths, a program's output, or a whole solver | [`Board::check`], [`Solver::verify`], [`Solver::score`], [`CrossCheck`] |
 //! | make tests for an assignment, and mark programs on them | [`Profile`], [`Solver::suite`], [`Grader`] |
 //! | show a board or a solution | [`Drawing`] |
 //! | write a puzzle, or print many | [`Board::to_text`], `Book` |

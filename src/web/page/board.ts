@@ -2,10 +2,12 @@
 
 import type { Desk } from "./desk";
 import { byId, setText } from "./dom";
+import { followFingers } from "./fingers";
 import { CELL, distance, Geometry, isSame, type Compass, type Point } from "./geometry";
 import type { Gesture, Mode } from "./modes/mode";
 import { Picture, type Overlay } from "./picture";
 import type { Cell } from "./protocol";
+import { Viewport } from "./viewport";
 
 /** The corners of a number pad reach a hexagon's slanting sides. */
 const COMPASS: Record<string, Compass> = {
@@ -19,13 +21,20 @@ const COMPASS: Record<string, Compass> = {
   PageDown: "se",
 };
 
+/** How far past the rim a finger takes a warp. Its arrow is there. */
+const WARP_REACH = 10;
+
 export class BoardControl {
   /** What was last drawn on the board. */
   overlay: Overlay = {};
   private readonly svg = byId("board", SVGSVGElement);
   private cursor: Cell = [0, 0];
   private gesture: Gesture | undefined;
-  private pointer: { id: number; point: Point; cell: Cell } | undefined;
+  private readonly viewport = new Viewport(this.svg);
+  /** The cell that the pointer is in or beside, and where it came into that. */
+  private pointer: { cell: Cell; entry: Point } | undefined;
+  /** What was last brought into view. */
+  private revealed = "";
   /** Whether a change now comes from the gesture itself. Any other change ends it. */
   private isActing = false;
 
@@ -33,9 +42,16 @@ export class BoardControl {
     private readonly desk: Desk,
     private readonly mode: () => Mode,
   ) {
-    this.svg.onpointerdown = (event) => this.press(event);
-    this.svg.onpointermove = (event) => this.drag(event);
-    this.svg.onpointerup = this.svg.onpointercancel = (event) => event.pointerId === this.pointer?.id && this.release();
+    let undo = () => {};
+    followFingers(this.svg, this.viewport, {
+      press: (point) => {
+        undo = desk.checkpoint();
+        return this.press(point);
+      },
+      drag: (from, to) => this.drag(from, to),
+      release: () => this.release(),
+      retract: () => undo(),
+    });
     this.svg.onblur = () => this.pointer ?? this.release();
     this.svg.onkeydown = (event) => this.key(event);
     desk.watchers.push(() => this.isActing || this.release());
@@ -51,7 +67,16 @@ export class BoardControl {
     if (!this.geometry().contains(this.cursor)) this.cursor = [0, 0];
     this.overlay = this.mode().present();
     this.svg.classList.toggle("touchable", "press" in this.mode());
-    new Picture(work.draft, look).draw(this.svg, this.overlay, this.cursor);
+    this.viewport.hold(new Picture(work.draft, look).draw(this.svg, this.overlay, this.cursor));
+    const { cells = [], supposed = [], ruled_out = [], lines = [] } = this.overlay.marks ?? {};
+    const news = lines.filter((line) => line.is_new).map((line) => line.ends);
+    const wanted = [...cells, ...[...supposed, ...ruled_out, ...news].flat()];
+    if (String(wanted) !== this.revealed && this.overlay.isAStep && !this.pointer) this.reveal(wanted);
+    this.revealed = String(wanted);
+  }
+
+  private reveal(cells: Cell[]) {
+    this.viewport.reveal(cells.map((cell) => this.geometry().center(cell)));
   }
 
   private geometry(): Geometry {
@@ -67,45 +92,42 @@ export class BoardControl {
     }
   }
 
-  private pointOf(event: PointerEvent): Point {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
-    return [x, y];
-  }
-
-  private press(event: PointerEvent) {
-    if (!event.isPrimary || event.button !== 0) return;
-    const point = this.pointOf(event);
+  private press(point: Point): boolean {
     const cell = this.geometry().cellAt(point);
-    if (this.geometry().contains(cell)) this.cursor = cell;
-    this.svg.setPointerCapture(event.pointerId);
-    this.pointer = { id: event.pointerId, point, cell };
+    this.cursor = this.geometry().clamped(cell);
+    this.pointer = { cell: this.cursor, entry: point };
     this.gesture = this.act(() => this.mode().press?.(cell, point));
+    return "press" in this.mode();
   }
 
-  /** Every cell between two events is visited, however fast the finger. Past the rim, cells wrap around for the sake of warps. */
-  private drag(event: PointerEvent) {
-    const { pointer, gesture } = this;
-    if (!gesture || pointer?.id !== event.pointerId) return;
-    const [geometry, from, to] = [this.geometry(), pointer.point, this.pointOf(event)];
-    const steps = Math.ceil(distance(from, to) / (CELL / 4));
+  /** Every cell between two events is visited, however fast the finger. Past the rim, it follows the edge. */
+  private drag(from: Point, to: Point) {
+    const [geometry, steps] = [this.geometry(), Math.ceil(distance(from, to) / (CELL / 8))];
     for (let step = 1; step <= steps; step++) {
-      const cell = geometry.cellAt([
-        from[0] + ((to[0] - from[0]) * step) / steps,
-        from[1] + ((to[1] - from[1]) * step) / steps,
-      ]);
-      if (!isSame(cell, pointer.cell) && this.reaches(cell))
-        this.cursor = this.act(() => gesture(geometry.wrapped(cell)));
-      pointer.cell = cell;
+      const { pointer, gesture } = this;
+      if (!gesture || !pointer) return;
+      const point: Point = [from[0] + ((to[0] - from[0]) * step) / steps, from[1] + ((to[1] - from[1]) * step) / steps];
+      const cell = geometry.clamped(geometry.cellAt(point));
+      if (!isSame(cell, pointer.cell)) {
+        this.cursor = this.act(() => gesture(cell));
+        this.pointer = { cell, entry: point };
+      } else if (this.mode().takesWarps && isSame(cell, this.cursor)) {
+        const side = geometry.sides.find((side) => this.leavesBy(geometry, side, point));
+        if (side !== undefined) this.cursor = this.act(() => gesture(geometry.wrapped(geometry.across(cell, side))));
+        // The finger is now on the wrong side, and its way back must not undo the warp.
+        if (!isSame(cell, this.cursor)) this.gesture = undefined;
+      }
     }
-    pointer.point = to;
   }
 
-  /** Whether a drag counts in this cell: on the board, or beyond the rim in line with a warp. */
-  private reaches(cell: Cell): boolean {
-    const isInLine = this.desk.work.draft.warps.some((warp) =>
-      "row" in warp ? warp.row === cell[0] : warp.column === cell[1],
-    );
-    return this.geometry().contains(cell) || isInLine;
+  /** Whether the pointer heads out through a warp, and is not just running along the rim. */
+  private leavesBy(geometry: Geometry, side: number, point: Point): boolean {
+    const { cursor, pointer } = this;
+    if (!pointer || !geometry.hasWarp(cursor, side)) return false;
+    const angle = (side * Math.PI) / 180;
+    const outward = (from: Point) => (point[0] - from[0]) * Math.cos(angle) + (point[1] - from[1]) * Math.sin(angle);
+    const isDirect = outward(pointer.entry) > 0.7 * distance(pointer.entry, point);
+    return isDirect && outward(geometry.center(cursor)) > CELL / 2 + WARP_REACH;
   }
 
   private key(event: KeyboardEvent) {
@@ -119,12 +141,13 @@ export class BoardControl {
     } else if (!this.mode().key?.(event, cursor, side)) {
       if (side === undefined) return;
       const next = geometry.across(cursor, side);
-      if (this.reaches(next))
+      if (geometry.contains(next) || (geometry.hasWarp(cursor, side) && (!gesture || this.mode().takesWarps)))
         this.cursor = gesture ? this.act(() => gesture(geometry.wrapped(next))) : geometry.wrapped(next);
     }
     event.preventDefault();
     this.svg.classList.toggle("holding", this.gesture !== undefined);
     this.desk.redraw();
+    this.reveal([this.cursor]);
     this.announce();
   }
 
@@ -137,7 +160,7 @@ export class BoardControl {
       isAmong(draft.bridges) && "bridge",
       isAmong(draft.holes) && "hole",
       draft.walls.some(isAmong) && "by a wall",
-      ...lines.filter(isAmong).map((line) => `line of ${labelAt(line[0])}`),
+      ...lines.filter(isAmong).map((line) => `line of ${labelAt(line[0]) ?? "no colour yet"}`),
       this.gesture && "holding",
     ];
     setText(

@@ -1,10 +1,11 @@
 // The ways in which a board arrives: files, pastes, links, examples and the generator.
 
 import type { Desk } from "./desk";
-import { byId, element, input, onPress, select, sentence, setEnabled, setText } from "./dom";
+import { byId, element, input, messageOf, onPress, select, sentence, setEnabled, setText } from "./dom";
 import { EXAMPLES, FIRST_BOARD } from "./examples";
-import { isLink, readLink } from "./link";
-import type { Draft, Rules, Work } from "./protocol";
+import { CUT_SHORT, isLink, readLink } from "./link";
+import type { Bookmark, Draft, Rules, Work } from "./protocol";
+import { Cancelled, type Searcher } from "./searcher";
 
 const FLOW_FREE: Rules = { covers_board: true, no_zigzag: true };
 const MOST_BYTES = 64 << 20;
@@ -25,8 +26,7 @@ async function bytesOf(file: Blob): Promise<Uint8Array> {
 
 export class Bringer {
   private readonly dialog = byId("open-dialog", HTMLDialogElement);
-  /** A file of several puzzles, and the one that is shown. */
-  private pack: { bytes: Uint8Array; index: number; count: number } | undefined;
+  private readonly searcher: Searcher;
   /** What was in hand before the last board arrived. */
   private before: Work | undefined;
 
@@ -34,8 +34,9 @@ export class Bringer {
     private readonly desk: Desk,
     private readonly showTab: (name: "play" | "edit") => void,
   ) {
+    this.searcher = desk.newSearcher();
     onPress("open", () => this.dialog.showModal());
-    onPress("read-text", () => this.start(() => this.fromText(byId("text", HTMLTextAreaElement).value)));
+    onPress("read-text", () => desk.attempt(() => this.fromBox()));
     onPress("generate", () => this.start(() => this.generate()));
     onPress("blank", () => this.start(() => this.blank()));
     onPress("close-source", () => this.showSource(undefined));
@@ -47,7 +48,7 @@ export class Bringer {
     }
     for (const [name, text] of Object.entries(EXAMPLES)) {
       const choice = Object.assign(document.createElement("button"), { type: "button", textContent: name });
-      choice.onclick = () => this.start(() => this.read(encoded(text), 0, FLOW_FREE));
+      choice.onclick = () => this.start(() => this.read(encoded(text), { rules: FLOW_FREE }));
       element("examples").append(choice);
     }
     input("file").onchange = () => {
@@ -55,10 +56,10 @@ export class Bringer {
       input("file").value = "";
     };
     desk.watchers.push(() => {
-      if (desk.work !== this.before) return;
-      this.showPack(undefined);
-      this.showSource(undefined);
+      this.showBookmark();
+      if (desk.work === this.before) this.showSource(undefined);
     });
+    this.showBookmark();
     this.watchDropsAndPastes();
     addEventListener("hashchange", () => this.start(() => this.fromAddress()));
   }
@@ -66,7 +67,7 @@ export class Bringer {
   /** A link opens over what was saved, which Undo brings back. */
   async begin() {
     if (this.desk.isFresh) {
-      await this.read(encoded(FIRST_BOARD), 0, FLOW_FREE);
+      await this.read(encoded(FIRST_BOARD), { rules: FLOW_FREE });
       this.desk.past = [];
     }
     await this.fromAddress();
@@ -76,7 +77,7 @@ export class Bringer {
     const isTyping = (event: Event) =>
       event.target instanceof HTMLElement && event.target.matches("textarea, input[type=text], input[type=number]");
     const receive = (event: Event, data: DataTransfer | null) => {
-      if (!data || (isTyping(event) && data.files.length === 0)) return;
+      if (!data || (isTyping(event) && (data.files.length === 0 || data.getData("text/plain")))) return;
       event.preventDefault();
       this.take(data.files[0], data.getData("text/plain"));
     };
@@ -90,37 +91,58 @@ export class Bringer {
     this.desk.attempt(action);
   }
 
+  /** A spreadsheet puts a picture of its cells beside their text, and a copied picture may bring its name. */
   private take(file: File | undefined, text: string) {
-    if (file)
-      this.start(async () =>
-        this.read(await bytesOf(file), 0, undefined, file.type.startsWith("image/") ? file : undefined),
-      );
-    else if (text.trim()) this.start(() => this.fromText(text));
+    const isText = file ? /[\t\n]/.test(text.trim()) && !text.startsWith("file:") : text.trim();
+    const picture = file?.type.startsWith("image/") ? file : undefined;
+    if (isText) this.start(() => this.fromText(text));
+    else if (file) this.start(async () => this.read(await bytesOf(file), { picture }));
   }
 
-  private fromText(text: string): Promise<void> {
-    const { board, rules } = isLink(text) ? readLink(text) : { board: text, rules: undefined };
-    return this.read(encoded(board), 0, rules);
+  /** The box stays open until its text is read, so that it can be mended beside its error. */
+  private async fromBox() {
+    setText("text-error", "");
+    try {
+      await this.fromText(byId("text", HTMLTextAreaElement).value);
+      this.dialog.close();
+    } catch (error) {
+      setText("text-error", messageOf(error));
+      element("read-text").scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  private async fromText(text: string) {
+    if (!isLink(text)) return this.read(encoded(text), {});
+    const { board, rules } = readLink(text);
+    await this.read(encoded(board), { rules }).catch((error: unknown) => {
+      throw error instanceof Cancelled ? error : new Error(CUT_SHORT);
+    });
   }
 
   private async fromAddress() {
-    const { hash } = location;
-    if (!hash.startsWith("#v=")) return;
-    const { board, rules } = readLink(hash);
-    await this.read(encoded(board), 0, rules);
+    if (!location.hash.startsWith("#v=")) return;
+    await this.fromText(location.hash);
     // From here on the board may change, and a reload must not bring the link's back.
     history.replaceState(null, "", location.pathname + location.search);
   }
 
-  private async read(bytes: Uint8Array, index: number, given?: Rules, picture?: File) {
-    const { draft, notes, count, rules } = await this.desk.searcher.read(bytes, index);
-    this.lay(draft, given ?? rules ?? this.desk.work.rules, picture);
-    this.showPack(count > 1 ? { bytes, index, count } : undefined);
-    if (notes.length) this.desk.notify(notes.map(sentence).join("\n"));
+  private async read(bytes: Uint8Array, given: { rules?: Rules; picture?: File; bookmark?: Bookmark }) {
+    const { desk } = this;
+    const { draft, notes, count, rules: stated } = await this.searcher.read(bytes, given.bookmark?.index ?? 0);
+    const open = [...desk.past.slice(-5), desk.work].map((work) => work.bookmark?.pack);
+    const bookmark =
+      given.bookmark ?? (count > 1 ? { pack: desk.shelf.keepPack(bytes, open), index: 0, count } : undefined);
+    const rules = given.rules ?? stated;
+    this.lay(
+      draft,
+      { rules: rules ?? desk.work.rules, assumes_rules: rules ? undefined : true, bookmark },
+      given.picture,
+    );
+    if (notes.length) desk.notify(notes.map(sentence).join("\n"));
   }
 
   private async generate() {
-    const { searcher, work } = this.desk;
+    const [{ searcher }, { work }] = [this, this.desk];
     const [side, terrain, grade] = [
       Number(select("size").value),
       select("terrain").value,
@@ -133,7 +155,6 @@ export class Bringer {
         grade,
         seed: Math.floor(Math.random() * 2 ** 48),
       }),
-      work.rules,
     );
   }
 
@@ -144,35 +165,36 @@ export class Bringer {
       select("terrain").value === "hexes" ? "hex" : "square",
     ] as const;
     const draft = engine.call("edit", { draft: work.draft, change: { tool: "clear" } });
-    this.lay(engine.call("edit", { draft, change: { tool: "shape", width: side, height: side, tiling } }), work.rules);
-
+    this.lay(engine.call("edit", { draft, change: { tool: "shape", width: side, height: side, tiling } }));
     this.showTab("edit");
   }
 
-  private lay(draft: Draft, rules: Rules, picture?: File) {
+  private lay(draft: Draft, more: Partial<Work> = {}, picture?: File) {
     const before = this.desk.work;
-    this.desk.redraft(draft, rules);
+    this.desk.redraft(draft, { bookmark: undefined, assumes_rules: undefined, last: undefined, ...more });
     this.before = before === this.desk.work ? undefined : before;
-    this.showPack(undefined);
     this.showSource(picture);
     this.showTab(picture ? "edit" : "play");
   }
 
   /** A puzzle that cannot be read does not stand in the way of the next. */
   private async turn(step: number) {
-    if (!this.pack) return;
-    const pack = { ...this.pack, index: this.pack.index + step };
-    this.showPack(pack);
-    await this.read(pack.bytes, pack.index);
+    const { desk } = this;
+    if (!desk.work.bookmark) return;
+    const bookmark = { ...desk.work.bookmark, index: desk.work.bookmark.index + step };
+    await this.read(desk.shelf.pack(bookmark.pack), { bookmark }).catch((error: unknown) => {
+      if (!(error instanceof Cancelled)) desk.change({ bookmark });
+      throw error;
+    });
   }
 
-  private showPack(pack: Bringer["pack"]) {
-    this.pack = pack;
-    element("pack").hidden = !pack;
-    if (!pack) return;
-    setText("pack-title", `Puzzle ${pack.index + 1} of ${pack.count}`);
-    setEnabled("previous-puzzle", pack.index > 0);
-    setEnabled("next-puzzle", pack.index + 1 < pack.count);
+  private showBookmark() {
+    const { bookmark } = this.desk.work;
+    element("pack").hidden = !bookmark;
+    if (!bookmark) return;
+    setText("pack-title", `Puzzle ${bookmark.index + 1} of ${bookmark.count}`);
+    setEnabled("previous-puzzle", bookmark.index > 0);
+    setEnabled("next-puzzle", bookmark.index + 1 < bookmark.count);
   }
 
   private showSource(picture: File | undefined) {

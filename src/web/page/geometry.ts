@@ -1,6 +1,6 @@
 // Where cells and their sides are drawn. A cell is 40 units high, and the first starts at the origin.
 
-import type { Cell, Draft } from "./protocol";
+import type { Cell, Draft, Edge, Warp } from "./protocol";
 
 export type Point = readonly [x: number, y: number];
 export type Compass = "n" | "ne" | "e" | "se" | "s" | "sw" | "w" | "nw";
@@ -12,6 +12,10 @@ const HEX_ANGLES: Partial<Record<Compass, number>> = { se: 30, s: 90, sw: 150, n
 
 export const isSame = (one: Cell | undefined, other: Cell | undefined) =>
   one?.[0] === other?.[0] && one?.[1] === other?.[1];
+export const isSameEdge = ([one, other]: Edge, edge: Edge) =>
+  [one, other].every((end) => edge.some((cell) => isSame(cell, end)));
+export const edgesOf = (line: readonly Cell[]) => line.slice(1).map((to, index): Edge => [line[index] ?? to, to]);
+export const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
 export const distance = (one: Point, other: Point) => Math.hypot(one[0] - other[0], one[1] - other[1]);
 
 export function least<T>(items: readonly T[], cost: (item: T) => number): T {
@@ -45,6 +49,33 @@ export class Geometry {
   wrapped([row, column]: Cell): Cell {
     const wrap = (at: number, size: number) => ((at % size) + size) % size;
     return [wrap(row, this.draft.height), wrap(column, this.draft.width)];
+  }
+
+  /** The cell of the board that is nearest to this one. */
+  clamped([row, column]: Cell): Cell {
+    return [clamp(row, 0, this.draft.height - 1), clamp(column, 0, this.draft.width - 1)];
+  }
+
+  /** The warp that could lead out by this side. */
+  warpAt(cell: Cell, side: number): Warp | undefined {
+    const next = this.across(cell, side);
+    if (this.contains(next)) return undefined;
+    return next[0] === cell[0] ? { row: cell[0] } : next[1] === cell[1] ? { column: cell[1] } : undefined;
+  }
+
+  hasWarp(cell: Cell, side: number): boolean {
+    const warp = JSON.stringify(this.warpAt(cell, side));
+    return this.draft.warps.some((own) => JSON.stringify(own) === warp);
+  }
+
+  /** Of the sides near `point` that are wanted, the nearest, and how far it is. */
+  nearestSide(point: Point, isWanted: (cell: Cell, side: number) => boolean) {
+    const near = this.cells().filter((cell) => distance(this.center(cell), point) < 1.5 * CELL);
+    const sides = near.flatMap((cell) =>
+      this.sides.map((side) => ({ cell, side, apart: distance(this.polar(cell, side, CELL / 2), point) })),
+    );
+    const wanted = sides.filter(({ cell, side }) => isWanted(cell, side));
+    return wanted.length ? least(wanted, ({ apart }) => apart) : undefined;
   }
 
   center([row, column]: Cell): Point {

@@ -13,13 +13,17 @@ export function writeLink(board: string, rules: Rules): string {
   return address.href;
 }
 
-export const isLink = (text: string) => /^[^\s#]*#v=[^\s&]*&\S*$/.test(text.trim());
+export const CUT_SHORT =
+  "This link is cut short, as some apps do to long ones. Ask for the whole link, or for the puzzle's text.";
+
+export const isLink = (text: string) => /^[^\s#]*#v=\S*$/.test(text.trim());
 
 export function readLink(text: string): { board: string; rules: Rules } {
   const fields = new URLSearchParams(text.slice(text.indexOf("#") + 1).trim());
   const [board, named] = [fields.get("board"), fields.get("rules")?.split(",").filter(Boolean)];
-  if (fields.get("v") !== "1") throw new Error("This link is from a later version of the page.");
-  if (!board || !named) throw new Error("This link is cut short: it lacks its board or its rules.");
+  if (Number(fields.get("v")) > 1) throw new Error("This link is from a later version of the page.");
+  // The first line is the size, which alone could pass for a board.
+  if (fields.get("v") !== "1" || !board || !named || /^\d+ ?\d*\n?$/.test(board)) throw new Error(CUT_SHORT);
   const unknown = named.find((name) => !RULES.some((rule) => rule === name));
   if (unknown) throw new Error(`This link names an unknown rule, "${unknown}".`);
   return { board, rules: { covers_board: named.includes("covers_board"), no_zigzag: named.includes("no_zigzag") } };

@@ -3,14 +3,13 @@
 import { BoardControl } from "./board";
 import { Bringer } from "./bring";
 import { Desk } from "./desk";
-import { button, element, input, messageOf, onPress, select, setEnabled, setText } from "./dom";
+import { button, element, input, messageOf, onPress, setEnabled, setText } from "./dom";
 import { Engine } from "./engine";
 import { Editing } from "./modes/edit";
 import { Explaining } from "./modes/explain";
 import type { Mode } from "./modes/mode";
 import { Playing } from "./modes/play";
 import { Solving } from "./modes/solve";
-import { Searcher } from "./searcher";
 import { offerSharing } from "./share";
 import { Verdict } from "./verdict";
 
@@ -24,6 +23,7 @@ function offerTabs(choose: (tab: Tab) => void): (tab: Tab) => void {
       button(`${tab}-tab`).tabIndex = tab === chosen ? 0 : -1;
       element(`${tab}-panel`).hidden = tab !== chosen;
     }
+    document.body.dataset.tab = chosen;
     choose(chosen);
   };
   TABS.forEach((tab, index) => {
@@ -54,9 +54,8 @@ function offerHistory(desk: Desk) {
 async function start() {
   // Not every host names the module's type, which streaming needs.
   const module = await WebAssembly.compile(await (await fetch("flowsat.wasm")).arrayBuffer());
-  const searcher = (meter: string) => new Searcher(module, element(meter), () => Number(select("patience").value));
-  const desk = new Desk(await Engine.start(module), searcher("task-meter"));
-  const verdict = new Verdict(desk, searcher("verdict-meter"));
+  const desk = new Desk(await Engine.start(module), module);
+  const verdict = new Verdict(desk);
   const modes = {
     play: new Playing(desk),
     edit: new Editing(desk, verdict),
@@ -84,10 +83,13 @@ async function start() {
     ({ covers_board: input("covers_board").checked, no_zigzag: input("no_zigzag").checked } = desk.work.rules);
   desk.watchers.push(showRules, (isAnotherPuzzle) => isAnotherPuzzle && mode.enter?.());
   element("rules").onchange = () =>
-    desk.change({ rules: { covers_board: input("covers_board").checked, no_zigzag: input("no_zigzag").checked } });
+    desk.change({
+      rules: { covers_board: input("covers_board").checked, no_zigzag: input("no_zigzag").checked },
+      assumes_rules: undefined,
+    });
   onPress("dismiss", () => desk.notify(""));
   offerHistory(desk);
-  offerSharing(desk, () => board.overlay.lines ?? []);
+  offerSharing(desk, () => board.overlay);
   showRules();
   verdict.refresh();
   await new Bringer(desk, showTab).begin().catch((error: unknown) => desk.notify(messageOf(error), "problem"));

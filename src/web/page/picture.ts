@@ -1,21 +1,29 @@
 // Draws a board, and whatever is shown on it, into an SVG element. The style sheet gives widths and shades.
 
 import { shape } from "./dom";
-import { CELL, Geometry, isSame, type Point } from "./geometry";
-import type { Cell, Draft, Edge, Line, Look, Marks } from "./protocol";
+import { CELL, distance, edgesOf, Geometry, isSame, type Point } from "./geometry";
+import type { Cell, Draft, Edge, Line, Look, Pencilled } from "./protocol";
+import type { Bounds } from "./viewport";
+
+/** What a reason points at, over the lines and crosses that were there before it. */
+export interface Marks extends Partial<Pencilled> {
+  cells?: Cell[];
+  supposed?: Edge[];
+  ruled_out?: Edge[];
+}
 
 export interface Overlay {
   lines?: readonly Line[];
   marks?: Marks;
+  /** Whether its words point at it, so that it must be in view. */
+  isAStep?: boolean;
 }
 
 const MARGIN = 22;
 const WARP_MARGIN = 14;
-const LARGEST_SCALE = 2.2;
 
 const trace = (runs: readonly (readonly Point[])[], close = "") =>
   runs.map((run) => `M${run.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join(" ")}${close}`).join("");
-const edgesOf = (line: Line) => line.slice(1).map((to, index): Edge => [line[index] ?? to, to]);
 
 export class Picture {
   private readonly geometry: Geometry;
@@ -31,7 +39,7 @@ export class Picture {
     this.holes = new Set(draft.holes.map(String));
   }
 
-  draw(svg: SVGSVGElement, { lines = [], marks }: Overlay, cursor: Cell) {
+  draw(svg: SVGSVGElement, { lines = [], marks }: Overlay, cursor: Cell): Bounds {
     const labels = new Map(this.draft.dots.map((dot) => [String(dot.cell), dot.label]));
     const played = lines.map((line) => ({
       label: labels.get(String(line[0])) ?? null,
@@ -44,17 +52,14 @@ export class Picture {
       kind: is_new ? "pipe" : "pipe old",
     }));
     const strokes = [...played, ...pencilled];
-    const tips = lines.flatMap((line) =>
-      line
-        .slice(1)
-        .slice(-1)
-        .map((cell) => ({ cell, label: labels.get(String(line[0])) ?? "" })),
-    );
+    const tips = lines.flatMap((line) => {
+      const [label, cell] = [labels.get(String(line[0])), line.at(-1)];
+      return label && cell ? [{ cell, label }] : [];
+    });
     const [margin, [width, height]] = [MARGIN + (this.draft.warps.length ? WARP_MARGIN : 0), this.geometry.size];
     const far = margin - MARGIN + 6;
-    svg.setAttribute("viewBox", `${-margin} ${-margin} ${width + margin + far} ${height + margin + far}`);
-    svg.style.maxWidth = `${LARGEST_SCALE * (width + margin + far)}px`;
     svg.replaceChildren(
+      this.hatching(),
       this.tiles(
         "floor",
         this.geometry.cells().filter((cell) => this.isFloor(cell)),
@@ -62,12 +67,14 @@ export class Picture {
       this.tiles("hole", this.draft.holes),
       this.tiles("highlight", marks?.cells ?? []),
       ...this.borders(),
+      shape("path", { class: "underpass", d: trace(this.draft.bridges.flatMap((cell) => this.underpass(cell))) }),
       ...this.pipes(
         strokes.map(({ edges, ...stroke }) => ({ ...stroke, runs: edges.flatMap((edge) => this.step(edge)) })),
       ),
       ...this.draft.bridges.flatMap((cell) => this.bridge(cell, strokes)),
-      shape("path", { class: "supposed", d: trace(marks?.supposed.flatMap((edge) => this.step(edge)) ?? []) }),
-      shape("path", { class: "ruled-out", d: trace(marks?.ruled_out.flatMap((edge) => this.cross(edge)) ?? []) }),
+      shape("path", { class: "supposed", d: trace(marks?.supposed?.flatMap((edge) => this.step(edge)) ?? []) }),
+      shape("path", { class: "crossed", d: trace(marks?.crosses?.flatMap((edge) => this.cross(edge, 4)) ?? []) }),
+      shape("path", { class: "ruled-out", d: trace(marks?.ruled_out?.flatMap((edge) => this.cross(edge, 6)) ?? []) }),
       ...tips
         .filter(({ cell }) => !labels.has(String(cell)))
         .map(({ cell, label }) => this.dot("tip", cell, label, 8.5)),
@@ -75,6 +82,17 @@ export class Picture {
       ...this.rulers(margin),
       this.tiles("cursor", [cursor]),
     );
+    return [
+      [-margin, -margin],
+      [width + far, height + far],
+    ];
+  }
+
+  private hatching(): SVGElement {
+    const size = { width: 8, height: 8, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
+    const pattern = shape("pattern", { id: "hatching", ...size });
+    pattern.append(shape("path", { d: "M4,0 4,8" }));
+    return pattern;
   }
 
   private isFloor(cell: Cell): boolean {
@@ -141,12 +159,15 @@ export class Picture {
     return [this.geometry.center(cell), this.geometry.polar(cell, side, length)];
   }
 
-  private cross([from, to]: Edge): Point[][] {
-    const [x, y] = this.geometry.polar(from, this.geometry.sideTowards(from, to), CELL / 2);
-    return [-5, 5].map((drop) => [
-      [x - 5, y - drop],
-      [x + 5, y + drop],
-    ]);
+  /** On both rims, if it is a warp. */
+  private cross(edge: Edge, size: number): Point[][] {
+    const [[, near], [far]] = this.step(edge) as [[Point, Point], [Point]];
+    return (distance(near, far) < 1 ? [near] : [near, far]).flatMap(([x, y]) =>
+      [-size, size].map((drop): Point[] => [
+        [x - size, y - drop],
+        [x + size, y + drop],
+      ]),
+    );
   }
 
   /** A casing under each, so that a pale colour shows on a pale floor. */
@@ -158,25 +179,38 @@ export class Picture {
     ];
   }
 
+  private underpass(cell: Cell): Point[][] {
+    const [x, y] = this.geometry.center(cell);
+    return [-9, 9].map((aside) => [
+      [x + aside, y - 19],
+      [x + aside, y + 19],
+    ]);
+  }
+
   /** The level lane is a railed deck, drawn over whatever takes the upright one. */
   private bridge(cell: Cell, strokes: { label: string | null; kind: string; edges: Edge[] }[]): SVGElement[] {
     const [west, east] = (["w", "e"] as const).map((compass) => this.geometry.side(cell, compass) ?? 0) as [
       number,
       number,
     ];
-    const deck = (reach: number) => trace([[this.geometry.polar(cell, west, reach), ...this.half(cell, east, reach)]]);
+    // On hexagons the lane bends, so the deck is an arch.
+    const { geometry } = this;
+    const halfway = (one: Point, other: Point): Point => [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2];
+    const control = (side: number) => geometry.polar(cell, side, 9);
+    const bend = (side: number) => `Q${String(control(side))} ${String(halfway(control(west), control(east)))}`;
+    const deck = `M${String(geometry.polar(cell, west, 16))}${bend(west)}Q${String(control(east))} ${String(geometry.polar(cell, east, 16))}`;
     const riders = strokes.flatMap(({ edges, ...stroke }) => {
       const level = edges.filter((edge) => edge[0][0] === edge[1][0] && edge.some((end) => isSame(end, cell)));
       const sides = level.map(([one, other]) => this.geometry.sideTowards(cell, isSame(one, cell) ? other : one));
-      return sides.length
-        ? [{ ...stroke, kind: `${stroke.kind} rider`, runs: sides.map((side) => this.half(cell, side, 16)) }]
-        : [];
+      const half = (side: number) => `M${String(this.geometry.polar(cell, side, 20.5))}${bend(side)}`;
+      return sides.length ? [{ ...stroke, d: sides.map(half).join("") }] : [];
     });
 
     return [
-      shape("path", { class: "rails", d: deck(14) }),
-      shape("path", { class: "deck", d: deck(14.6) }),
-      ...this.pipes(riders),
+      shape("path", { class: "rails", d: deck }),
+      shape("path", { class: "deck", d: deck }),
+      ...riders.map(({ kind, d }) => shape("path", { class: `${kind} rider casing`, d })),
+      ...riders.map(({ kind, d, label }) => shape("path", { class: `${kind} rider`, stroke: this.paint(label), d })),
     ];
   }
 

@@ -5,6 +5,7 @@ export type Edge = readonly [Cell, Cell];
 export type Line = readonly Cell[];
 /** Each path as the numbers of its cells, row by row. */
 export type Solution = number[][];
+export type Ink = [label: string, rgb: number[]];
 export type Tiling = "square" | "hex";
 export type Warp = { row: number } | { column: number };
 
@@ -17,6 +18,7 @@ export interface Draft {
   holes: Cell[];
   walls: Edge[];
   warps: Warp[];
+  kept_inks?: Ink[];
 }
 
 export interface Rules {
@@ -24,15 +26,37 @@ export interface Rules {
   no_zigzag: boolean;
 }
 
-/** What the user has in hand: a board, its rules, and the lines played on it. */
-export interface Work {
+/** Lines from dots, loose pieces, and edges that are ruled out. */
+export interface Drawn {
+  lines: Line[];
+  crosses: Edge[];
+}
+
+export interface Edges {
+  on: Edge[];
+  off: Edge[];
+}
+
+/** Which puzzle of which file of several. */
+export interface Bookmark {
+  pack: string;
+  index: number;
+  count: number;
+}
+
+/** What the user has in hand: a board, its rules, and the play on it. */
+export interface Work extends Drawn {
   draft: Draft;
   rules: Rules;
-  lines: Line[];
+  /** Where the last edge was drawn. */
+  last?: Cell;
+  bookmark?: Bookmark;
+  /** Whether the board came with no rules, and the user has not chosen any since. */
+  assumes_rules?: boolean;
 }
 
 export interface Look {
-  inks: [label: string, rgb: number[]][];
+  inks: Ink[];
   /** What the draft lacks to be a board. */
   gap: string | null;
   standing: {
@@ -42,6 +66,8 @@ export interface Look {
     places: number;
     is_solved: boolean;
     fault: string | null;
+    /** Those that still matter. */
+    crosses: Edge[];
   } | null;
 }
 
@@ -55,27 +81,47 @@ export type Change =
   | { tool: "clear" };
 
 export interface Hand {
-  lines: Line[];
-  held: Line;
+  drawn: Drawn;
+  trail: Line;
 }
 
-export interface Marks {
+export interface Pencilled {
   lines: { ends: Edge; label: string | null; is_new: boolean }[];
-  ruled_out: Edge[];
-  supposed: Edge[];
-  cells: Cell[];
+  crosses: Edge[];
 }
 
-export interface Step {
-  technique: string;
+/** A step, or one move in a supposition. */
+export interface Stage extends Edges {
   text: string;
-  assumes: string | null;
-  marks: Marks;
+  because: Cell[];
 }
 
-export type Conclusion = { rating: number; grade: string } | { text: string; marks: Marks };
-export type Hint = { step: Step; lines: Line[] } | { text: string; marks: Marks; lines: Line[] | null };
-export type FileKind = "text" | "bare" | "svg" | "dimacs" | "dlx";
+export interface Step extends Stage {
+  technique: string;
+  is_a_pattern: boolean;
+  assumes: string | null;
+  supposed: Edge[];
+  walk: Stage[];
+}
+
+export interface Rating {
+  rating: number | null;
+  grade: string | null;
+}
+
+export interface Explanation {
+  steps: Step[];
+  conclusion: Rating | { text: string; because: Cell[]; after: Edges };
+}
+
+export interface Hint {
+  step: Step;
+  before: Edges;
+  /** What to take back. */
+  wrong?: Edges;
+}
+
+export type FileKind = "text" | "svg" | "dimacs" | "dlx";
 
 export interface Reading {
   draft: Draft;
@@ -90,22 +136,26 @@ export interface Calls {
   look: [{ work: Work }, Look];
   edit: [{ draft: Draft; change: Change }, Draft];
   grab: [{ work: Work; cell: Cell }, Hand | null];
-  drag: [{ work: Work; held: Line; to: Cell }, Hand];
+  drag: [{ work: Work; trail: Line; to: Cell }, Hand];
+  amend: [{ work: Work; added: Edges; removed: Edges }, Drawn];
+  marks: [{ draft: Draft; before: Edges; new: Edge[] }, Pencilled];
+  text: [{ draft: Draft }, string];
 }
 
 /** The same, for those that may search. */
 export interface Questions {
   verdict: [object, { solutions: 0 | 1 | 2; differences: Cell[] }];
-  conclusion: [object, Conclusion];
-  /** A step's marks have only the lines that it draws or gives a colour. */
-  explain: [object, { steps: Step[]; conclusion: Conclusion }];
+  proper: [object, Rules[]];
+  /** With no steps. */
+  conclusion: [object, Explanation];
+  explain: [object, Explanation];
   solve: [object, Solution | null];
   solutions: [{ most: number }, { found: Solution[]; is_all: boolean; limit: string | null }];
   count: [object, string];
-  hint: [object, Hint];
+  hint: [object, Hint | null];
   repair: [object, { draft: Draft; edits: string[] }];
   generate: [{ side: number; terrain: string; grade: string | null; seed: number }, Draft];
-  export: [{ file: FileKind; lines: Line[]; is_light: boolean }, string];
+  export: [{ file: FileKind; shown: Edges; is_light: boolean }, string];
 }
 
 export type Reply = { ok: unknown } | { refused: string } | { undecided: string };

@@ -1,6 +1,6 @@
 // Searches in a worker, one at a time: a newer question cancels the older.
 
-import { part } from "./dom";
+import { byId, part } from "./dom";
 import { valueOf } from "./engine";
 import type { Job, Progress, Questions, Reading, Reply, Report, Work } from "./protocol";
 
@@ -21,13 +21,21 @@ export class Searcher {
   private started = 0;
   private abandon: ((why: Error) => void) | undefined;
 
-  /** `meter` shows the search while it runs. */
+  private readonly meter: HTMLElement;
+
+  /** A meter among the `meters` shows the search while it runs. */
   constructor(
     private readonly module: WebAssembly.Module,
-    private readonly meter: HTMLElement,
+    meters: HTMLElement,
     private readonly seconds: () => number,
   ) {
-    part(meter, "button", HTMLButtonElement).onclick = () => this.cancel(true);
+    const copy = document.importNode(byId("meter", HTMLTemplateElement).content, true);
+    this.meter = meters.appendChild(part(copy, ".meter", HTMLElement));
+    part(this.meter, "button", HTMLButtonElement).onclick = () => this.cancel(true);
+  }
+
+  get isBusy(): boolean {
+    return this.abandon !== undefined;
   }
 
   async ask<Kind extends keyof Questions>(title: string, work: Work, kind: Kind, fields: Questions[Kind][0]) {

@@ -2,9 +2,11 @@
 
 import type { Desk } from "./desk";
 import { byId, input, onPress, setText } from "./dom";
+import { edgesOf } from "./geometry";
 import { writeLink } from "./link";
+import type { Overlay } from "./picture";
 import { withRules } from "./png";
-import type { FileKind, Line } from "./protocol";
+import type { Edges, FileKind } from "./protocol";
 
 const FILES = { text: "puzzle.txt", svg: "puzzle.svg", dimacs: "puzzle.cnf", dlx: "puzzle.dlx" };
 const SVG = "image/svg+xml";
@@ -25,19 +27,25 @@ async function rasterized(svg: string): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-/** `shown` gives the lines that a picture is to have. */
-export function offerSharing(desk: Desk, shown: () => readonly Line[]) {
-  const dialog = byId("share-dialog", HTMLDialogElement);
+/** What is only supposed is left out. */
+function edgesIn({ lines = [], marks = {} }: Overlay): Edges {
+  const pencilled = marks.lines?.map((line) => line.ends) ?? [];
+  return { on: [...lines.flatMap(edgesOf), ...pencilled], off: marks.crosses ?? [] };
+}
+
+/** `shown` gives what is on the board. */
+export function offerSharing(desk: Desk, shown: () => Overlay) {
+  const [dialog, searcher] = [byId("share-dialog", HTMLDialogElement), desk.newSearcher()];
   const exported = (file: FileKind) =>
-    desk.searcher.ask("Writing", desk.work, "export", { file, lines: [...shown()], is_light: input("light").checked });
+    searcher.ask("Writing", desk.work, "export", { file, shown: edgesIn(shown()), is_light: input("light").checked });
   const offer = (id: string, save: () => Promise<void>) =>
     onPress(id, () => {
       dialog.close();
       desk.attempt(save);
     });
   onPress("share", () =>
-    desk.attempt(async () => {
-      input("link").value = writeLink(await exported("bare"), desk.work.rules);
+    desk.attempt(() => {
+      input("link").value = writeLink(desk.engine.call("text", { draft: desk.work.draft }), desk.work.rules);
       setText("copy", "Copy");
       dialog.showModal();
     }),

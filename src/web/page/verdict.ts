@@ -2,28 +2,35 @@
 
 import type { Desk } from "./desk";
 import { button, element, messageOf, onPress, sentence, setText } from "./dom";
-import { ratingOf } from "./modes/mode";
-import type { Marks } from "./protocol";
+import { ratingOf } from "./frames";
+import type { Marks } from "./picture";
+import type { Rules } from "./protocol";
 import { Cancelled, type Searcher } from "./searcher";
 
 type Tone = "waiting" | "unique" | "ambiguous" | "unsolvable" | "undecided";
 
+function nameOf({ covers_board, no_zigzag }: Rules): string {
+  if (covers_board === no_zigzag) return covers_board ? "both rules" : "neither rule";
+  return covers_board ? "only “fill every cell”" : "only “no line beside itself”";
+}
+
 export class Verdict {
   /** The reason, or where two solutions differ. */
   marks: Marks | undefined;
+  private readonly searcher: Searcher;
 
-  constructor(
-    private readonly desk: Desk,
-    private readonly searcher: Searcher,
-  ) {
+  constructor(private readonly desk: Desk) {
+    this.searcher = desk.newSearcher("verdict-meters");
+    const repairer = desk.newSearcher();
     desk.watchers.push((isAnotherPuzzle) => isAnotherPuzzle && this.refresh());
     onPress("retry", () => this.refresh());
-    onPress("repair", () => desk.attempt(() => this.repair()));
+    onPress("repair", () => desk.attempt(() => this.repair(repairer)));
   }
 
   refresh() {
     this.searcher.cancel();
     this.marks = undefined;
+    this.offer([], false);
     if (this.desk.look.gap) return this.show("waiting", "Not yet a puzzle", sentence(this.desk.look.gap));
     this.show("waiting", "Checking", "");
     this.judge().catch((error: unknown) => {
@@ -38,35 +45,42 @@ export class Verdict {
   private async judge() {
     const { work } = this.desk;
     const { solutions, differences } = await this.searcher.ask("Checking", work, "verdict", {});
-    if (solutions === 2) {
-      this.marks = { lines: [], ruled_out: [], supposed: [], cells: differences };
-      return this.show(
-        "ambiguous",
-        "Several solutions",
-        `Two of them differ in ${differences.length} cells, marked under Edit.`,
-      );
-    }
-    const [tone, title] =
-      solutions === 1 ? (["unique", "One solution"] as const) : (["unsolvable", "No solution"] as const);
-    this.show(tone, title, "");
-    const conclusion = await this.searcher.ask(
-      solutions === 1 ? "Rating" : "Finding the reason",
-      work,
-      "conclusion",
-      {},
-    );
-    this.marks = "marks" in conclusion ? conclusion.marks : undefined;
-    this.show(tone, title, "text" in conclusion ? conclusion.text + this.reminder() : ratingOf(conclusion));
+    const [tone, title] = (
+      [
+        ["unsolvable", "No solution"],
+        ["unique", "One solution"],
+        ["ambiguous", "Several solutions"],
+      ] as const
+    )[solutions];
+    const assumed = work.assumes_rules ? `It states no rules, so it is judged with ${nameOf(work.rules)}. ` : "";
+    this.marks = { cells: differences };
+    const differ = solutions === 2 ? `Two of them differ in ${differences.length} cells, marked under Edit.` : "";
+    this.show(tone, title, assumed + differ);
+    const proper = solutions === 1 ? [] : await this.searcher.ask("Trying other rules", work, "proper", {});
+    this.offer(proper, solutions !== 1 && !(work.assumes_rules && proper.length > 0));
+    const others = proper.length ? "Under other rules it has just one. " : "";
+    this.show(tone, title, assumed + others + differ);
+    if (solutions === 2) return;
+    const { conclusion } = await this.searcher.ask(solutions ? "Rating" : "Finding the reason", work, "conclusion", {});
+    if (!("text" in conclusion)) return this.show(tone, title, `${ratingOf(conclusion)} ${assumed}`);
+    const pencilled = this.desk.engine.call("marks", { draft: work.draft, before: conclusion.after, new: [] });
+    this.marks = { ...pencilled, cells: conclusion.because };
+    this.show(tone, title, assumed + others + sentence(conclusion.text));
   }
 
-  /** A board that is pasted meets whichever rules were on. */
-  private reminder(): string {
-    const { covers_board, no_zigzag } = this.desk.work.rules;
-    return covers_board || no_zigzag ? "  The rules can be changed below." : "";
+  private offer(proper: Rules[], repair: boolean) {
+    const choice = (rules: Rules) =>
+      Object.assign(document.createElement("button"), {
+        type: "button",
+        textContent: `Use ${nameOf(rules)}`,
+        onclick: () => this.desk.change({ rules, assumes_rules: undefined }),
+      });
+    element("offers").replaceChildren(...proper.map(choice));
+    button("repair").hidden = !repair;
   }
 
-  private async repair() {
-    const { draft, edits } = await this.desk.searcher.ask("Repairing", this.desk.work, "repair", {});
+  private async repair(searcher: Searcher) {
+    const { draft, edits } = await searcher.ask("Repairing", this.desk.work, "repair", {});
     this.desk.redraft(draft);
     this.desk.notify(`Repaired: ${edits.join("; ") || "no edit was needed"}. Undo takes it back.`);
   }
@@ -75,7 +89,6 @@ export class Verdict {
     element("verdict").dataset.tone = tone;
     setText("verdict-title", title);
     setText("verdict-detail", detail);
-    button("repair").hidden = tone !== "ambiguous" && tone !== "unsolvable";
     button("retry").hidden = tone !== "undecided";
     this.desk.redraw();
   }

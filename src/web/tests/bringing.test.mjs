@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { onEachDevice, projectFile } from "./visit.mjs";
+import { inEachBrowser, onEachDevice, projectFile } from "./visit.mjs";
 
 onEachDevice("text, links and packs are read", async (visit) => {
   await visit.sees("One solution");
@@ -57,7 +57,7 @@ onEachDevice("rules come with a file, and leave with its text and its picture", 
   assert.equal(await rules(), "none");
 });
 
-onEachDevice("examples open, and puzzles are generated", async (visit) => {
+inEachBrowser("examples open, and puzzles are generated", async (visit) => {
   for (const name of await visit.page.locator("#examples button").allTextContents()) {
     await visit.press("New");
     await visit.press(name);
@@ -88,6 +88,8 @@ onEachDevice("bad input gets a message and loses nothing, and labels stay text",
   for (const [hash, message] of [
     ["#v=9&rules=&board=A.A", "later version"],
     ["#v=1&rules=", "cut short"],
+    ["#v=1&rules=&board=5+5", "cut short"],
+    ["#v=1&rules=&board=3+2%0AA.A%0AB", "cut short"],
     ["#v=1&rules=<b>&board=A.A", 'rule, "<b>"'],
   ]) {
     await visit.go(hash);
@@ -95,4 +97,30 @@ onEachDevice("bad input gets a message and loses nothing, and labels stay text",
   }
   await visit.sees("1 of 2 pairs joined");
   assert.deepEqual(await visit.page.locator("#board .dot").allTextContents(), ["&", "&", "<", "<"]);
+});
+
+onEachDevice("a Numberlink has its own rules, and a bare grid is offered those that make it proper", async (visit) => {
+  await visit.send("paste", "https://puzz.link/p?numlin/4/1/1g1g");
+  await visit.sees("One solution");
+  await visit.setRules(true, true);
+  await visit.send("paste", "A.A.");
+  await visit.sees("It states no rules, so it is judged with both rules");
+  await visit.sees("Use neither rule");
+  assert.ok(await visit.page.locator("#repair").isHidden());
+  await visit.shot("offer");
+  await visit.press("Use neither rule");
+  await visit.sees("One solution");
+});
+
+onEachDevice("copied cells are read as text, and an error stands beside its text", async (visit) => {
+  const file = { name: "image.png", type: "image/png", bytes: [...(await visit.download("PNG"))] };
+  await visit.send("paste", { ...file, text: "A\t\tA\r\nB\t\tB\r\n" });
+  assert.equal(await visit.text(), "3 2\nA.A\nB.B\n");
+  await visit.press("New");
+  await visit.page.getByLabel("From text or a link").fill("A#A\n+.+");
+  await visit.press("Read it");
+  await visit.sees("Write an empty cell as a full stop");
+  await visit.inView("#text", "#text-error");
+  assert.doesNotMatch(await visit.page.locator("#text-error").textContent(), /--/);
+  await visit.shot("text-error");
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { onEachDevice, projectFile } from "./visit.mjs";
+import { inEachBrowser, onEachDevice, projectFile } from "./visit.mjs";
 
 onEachDevice("a board leaves as a link, as pictures and as formulas", async (visit) => {
   const board = projectFile("puzzles/walls-8x8.txt");
@@ -10,7 +10,7 @@ onEachDevice("a board leaves as a link, as pictures and as formulas", async (vis
   await visit.sees("A link to this board");
   const link = await visit.page.locator("#link").inputValue();
   await visit.shot("share");
-  await visit.page.evaluate(() => localStorage.clear());
+  await visit.store("");
   await visit.go(new URL(link).hash);
   assert.equal(await visit.text(), board);
   assert.match(String(await visit.download("DIMACS")), /^c rules covers_board\n[^]*^p cnf \d+ \d+$/m);
@@ -36,12 +36,12 @@ onEachDevice("the play survives a reload, a link, and the loss of the server", a
   await visit.press("Undo");
   await visit.sees("1 of 2 pairs joined");
   await visit.press("Hint");
-  await visit.sees("The only way on");
+  await visit.sees("has only one way on");
 });
 
 onEachDevice("what version 1 stored and linked still opens", async (visit) => {
   const { storage, hash, board } = JSON.parse(projectFile("tests/stored/v1-page.json"));
-  await visit.page.evaluate((text) => localStorage.setItem("flowsat", text), JSON.stringify(storage));
+  await visit.store(JSON.stringify(storage));
   await visit.go();
   await visit.sees("1 of 2 pairs joined");
   assert.equal(await visit.text(), board);
@@ -52,7 +52,7 @@ onEachDevice("what version 1 stored and linked still opens", async (visit) => {
     false,
     true,
   ]);
-  await visit.page.evaluate(() => localStorage.setItem("flowsat", '{"version":99}'));
+  await visit.store('{"version":99}');
   await visit.go();
   await visit.sees("could not be read");
   assert.ok((await visit.page.evaluate(() => Object.values(localStorage))).includes('{"version":99}'));
@@ -90,7 +90,62 @@ onEachDevice("neither long play nor another tab loses a board", async (visit) =>
   await other.goto(`${visit.site.address}#v=1&rules=&board=C.C`);
   await other.getByText("0 of 1 pairs joined").waitFor();
   await other.close();
+  await visit.reload();
+  await visit.sees("of 2 pairs joined");
   await visit.drag([1, 0], [1, 3]);
   const { past, present } = JSON.parse(await visit.page.evaluate(() => localStorage.getItem("flowsat")));
   assert.deepEqual([...new Set([...past, present].map(({ draft }) => draft.dots[0].label))].sort(), ["A", "C", "D"]);
+});
+
+inEachBrowser("a pack, its plays and Redo survive turning the page and a reload", async (visit) => {
+  await visit.send("paste", "3 1\nA.A\n4 1\nB..B\n");
+  await visit.drag([0, 0], [0, 1]);
+  await visit.press("Next puzzle");
+  await visit.sees("Puzzle 2 of 2");
+  await visit.drag([0, 0], [0, 2]);
+  await visit.inView("#board", "#pack", "#hint", "#play-tab");
+  await visit.shot("pack");
+  await visit.press("Undo");
+  await visit.reload();
+  await visit.press("Redo");
+  assert.deepEqual(await visit.lines(), ["00 01 02"]);
+  await visit.press("Previous puzzle");
+  await visit.sees("Puzzle 1 of 2");
+  assert.deepEqual(await visit.lines(), ["00 01"]);
+});
+
+onEachDevice("a picture has every line that is on the screen", async (visit) => {
+  await visit.send("paste", "A......A\nB......B");
+  const pictures = [String(await visit.download("SVG"))];
+  for (const columns of [
+    [0, 1],
+    [7, 6],
+    [3, 4],
+  ]) {
+    await visit.drag(...columns.map((column) => [0, column]));
+    pictures.push(String(await visit.download("SVG")));
+  }
+  await visit.tab("Explain");
+  await visit.sees("Step 1");
+  pictures.push(String(await visit.download("SVG")));
+  assert.equal(new Set(pictures).size, 5);
+});
+
+onEachDevice("what version 2 stored still opens", async (visit) => {
+  const stored = JSON.parse(projectFile("tests/stored/v2-page.json"));
+  await visit.store("");
+  await visit.page.evaluate(
+    (stored) =>
+      Object.entries(stored).forEach(([key, value]) =>
+        localStorage.setItem(key, typeof value === "string" ? value : JSON.stringify(value)),
+      ),
+    stored,
+  );
+  await visit.go();
+  assert.deepEqual([await visit.lines(), await visit.pieces(".crossed")], [["01 02"], 2]);
+  await visit.press("Redo");
+  assert.deepEqual(await visit.lines(), ["00 01 02"]);
+  await visit.press("Previous puzzle");
+  await visit.sees("Puzzle 1 of 2");
+  assert.deepEqual(await visit.lines(), ["00 01"]);
 });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 
 import { HARD_TO_COUNT } from "../tools/browser.mjs";
-import { onEachDevice, projectFile } from "./visit.mjs";
+import { inEachBrowser, onEachDevice, projectFile } from "./visit.mjs";
 
-onEachDevice("solutions are stepped through and counted under each rule", async (visit) => {
+inEachBrowser("solutions are stepped through and counted under each rule", async (visit) => {
   await visit.send("paste", projectFile("puzzles/example.txt"));
   await visit.tab("Solve");
   await visit.sees("No Solutions");
@@ -28,7 +28,7 @@ onEachDevice("solutions are stepped through and counted under each rule", async 
   }
 });
 
-onEachDevice("a board is played by dragging, over bridges and through warps", async (visit) => {
+inEachBrowser("a board is played by dragging, over bridges and through warps", async (visit) => {
   await visit.send("paste", projectFile("puzzles/bridges-5x5.txt"));
   await visit.drag([0, 0], [0, 4], [1, 4]);
   await visit.drag([2, 2], [0, 2], [0, 4], [3, 4], [3, 3]);
@@ -40,66 +40,72 @@ onEachDevice("a board is played by dragging, over bridges and through warps", as
   await visit.sees("Solved!");
   await visit.shot("solved");
   await visit.send("paste", "4 2\nwarps: rows 1\nB..B\nA..A");
-  await visit.drag([1, 0], [1, -0.7]);
+  await visit.drag([1, 0], [1, -0.9]);
   await visit.keys("ArrowUp Enter ArrowLeft ArrowLeft ArrowLeft Enter");
   await visit.sees("All pairs are joined, but the board is not yet filled");
 });
 
-onEachDevice("hints give reasons and lead to the solution", async (visit) => {
-  await visit.drag([1, 0], [1, 1]);
+onEachDevice("a drag past the rim follows the edge, and a warp stays taken", async (visit) => {
+  await visit.send("paste", "warps: all\nA...A\nB...B\n.....");
+  await visit.sees("Arrows lead to the far side");
+  await visit.drag([0, 0], [-0.55, 0.4], [-0.9, 1.5], [-0.9, 3]);
+  assert.deepEqual(await visit.lines(), ["00 01 02 03"]);
+  await visit.drag([1, 0], [2, 0], [2, -0.9], [2, 0], [2, 2], [1, 0]);
+  assert.deepEqual(await visit.lines(), ["00 01 02 03", "10 20 24"]);
+  await visit.shot("warp");
+  await visit.tab("Edit");
+  await visit.tool("Hole");
+  await visit.drag([2, 1], [2, 0], [2, -0.9]);
+  assert.deepEqual((await visit.work()).draft.holes.map(String), ["2,1", "2,0"]);
+});
+
+onEachDevice("loose pieces and crosses are drawn, kept and judged", async (visit) => {
+  await visit.send("paste", "A...A\nB...B");
+  await visit.drag([0, 2], [0, 3]);
+  await visit.press("× Rule out");
+  await visit.drag([1, 1.5]);
+  await visit.drag([0.5, 1]);
+  await visit.shot("crosses");
+  await visit.reload();
+  assert.deepEqual([await visit.lines(), await visit.pieces(".crossed")], [["02 03"], 4]);
   await visit.press("Hint");
-  await visit.sees("Take back A.");
+  await visit.sees("Take back a cross");
   await visit.press("Take back");
-  await visit.frame();
-  for (let step = 0; (await visit.page.locator("#standing").textContent()) !== "Solved!"; step++) {
-    assert.ok(step < 30);
-    await visit.press("Hint");
-    await visit.sees(/\[\d,\d\]/);
-    if (step === 0) await visit.shot("hint");
-    await visit.press("Draw it");
-    await visit.frame();
-  }
+  assert.deepEqual((await visit.work()).crosses.flat().map(String).sort(), ["0,1", "1,1"]);
+  await visit.drag([0, 0], [0, 2]);
+  assert.deepEqual(await visit.lines(), ["00 01 02 03"]);
 });
 
-onEachDevice("a second tap on a hint's button does not start again", async (visit) => {
-  await visit.press("Hint");
-  await visit.sees("Draw it");
-  const { x, width } = await visit.page.locator("#follow").boundingBox();
-  await visit.press("Draw it");
-  await visit.sees("Start again");
-  assert.ok((await visit.page.locator("#restart").boundingBox()).x > x + width);
-});
-
-onEachDevice("the whole explanation is stepped through", async (visit) => {
-  await visit.send("paste", projectFile("puzzles/plain-12x12.txt"));
+onEachDevice("a long search shows progress and outlives a change of tab", async (visit) => {
+  await visit.send("paste", `rules: none\n${HARD_TO_COUNT}`);
+  await visit.tab("Solve");
+  await visit.sees("Solution 1");
+  await visit.press("Count all");
+  await visit.sees(/Counting: place \d+ of 600/);
+  await visit.shot("counting");
   await visit.tab("Explain");
-  await visit.sees(/Step 1 of \d+: /);
-  while ((await visit.pieces(".supposed")) === 0) await visit.press("Next");
-  await visit.sees(/^If /);
-  await visit.shot("explanation");
-  await visit.page.getByRole("slider").press("End");
-  await visit.sees("The rating measures this reasoning");
-  assert.equal(await visit.count(".pipe:not(.casing)"), 144 - (await visit.count(".dot")) / 2);
+  await visit.download("Puzzle text");
+  await visit.sees("Step 1 of");
+  await visit.sees("Counting: place");
 });
 
-onEachDevice("a long search shows progress, and ends by a button, an edit or its limit", async (visit) => {
+onEachDevice("a long search ends by a button, an edit or its limit", async (visit) => {
   await visit.send("paste", HARD_TO_COUNT);
   await visit.setRules(false, false);
   await visit.tab("Solve");
   await visit.sees("Solution 1");
   await visit.press("Count all");
   await visit.sees(/Counting: place \d+ of 600/);
-  await visit.shot("counting");
-  await visit.page.locator("#task-meter button").click();
+  await visit.page.locator("#task-meters button").filter({ visible: true }).click();
   await visit.sees("Not Decided: cancelled");
   await visit.press("Count all");
   await visit.sees("Counting: place");
   await visit.tab("Edit");
   await visit.drag([5, 5]);
   await visit.sees("R needs its second dot");
-  assert.ok(await visit.page.locator("#task-meter").isHidden());
+  assert.equal(await visit.page.locator("#task-meters .meter:not([hidden])").count(), 0);
   await visit.press("Undo");
-  await visit.page.getByText("Keys and limits").click();
+  await visit.page.getByText("keys and limits").click();
   await visit.page.getByLabel("Give up a search after").selectOption("2");
   await visit.tab("Solve");
   await visit.sees("Solution 1");

@@ -3,32 +3,34 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 
-import { launch } from "../tools/browser.mjs";
+import { launch, launchFirefox } from "../tools/browser.mjs";
 import { ROOT, serve } from "../tools/site.mjs";
 
+const TOUCH = { hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 const DEVICES = {
-  phone: {
-    viewport: { width: 360, height: 740 },
-    hasTouch: true,
-    isMobile: true,
-    deviceScaleFactor: 2,
-    colorScheme: "dark",
-  },
+  small: { ...TOUCH, viewport: { width: 375, height: 553 }, colorScheme: "dark" },
+  phone: { ...TOUCH, viewport: { width: 390, height: 664 }, colorScheme: "light" },
   desktop: { viewport: { width: 1280, height: 800 }, colorScheme: "light" },
 };
+const FIREFOX = { firefox: { viewport: { width: 390, height: 664 } } };
 
 export const projectFile = (path) => readFileSync(join(ROOT, path), "utf8");
 
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
+const browsers = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+
+/** As `onEachDevice`, and in Firefox too. */
+export const inEachBrowser = (name, body) => onEachDevice(name, body, { ...DEVICES, ...FIREFOX });
 
 /** Runs `body` on each device. No error may be logged, and no request go anywhere but to the page's own folder. */
-export function onEachDevice(name, body) {
-  for (const [device, options] of Object.entries(DEVICES)) {
-    test(`${name}, on a ${device}`, { timeout: 120_000 }, async (t) => {
+export function onEachDevice(name, body, devices = DEVICES) {
+  for (const [device, options] of Object.entries(devices)) {
+    test(`${name}: ${device}`, { timeout: 180_000 }, async (t) => {
+      const browser = await (device === "firefox"
+        ? (browsers.firefox ??= launchFirefox())
+        : (browsers.chromium ??= launch()));
       const [site, context] = [await serve({ prefix: "/some/folder/" }), await browser.newContext(options)];
       t.after(() => Promise.all([context.close(), site.stop()]));
       const [page, faults] = [await context.newPage(), []];
@@ -48,7 +50,7 @@ export function onEachDevice(name, body) {
 
 class Visit {
   constructor(page, site, device) {
-    Object.assign(this, { page, site, device });
+    Object.assign(this, { page, site, device, hasTouch: DEVICES[device]?.hasTouch });
   }
 
   /** Loads the page anew. */
@@ -91,8 +93,11 @@ class Visit {
         const data = new DataTransfer();
         if (typeof content === "string") data.setData("text/plain", content);
         else data.items.add(new File([new Uint8Array(content.bytes)], content.name, { type: content.type }));
+        if (content.text) data.setData("text/plain", content.text);
         const init = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-        document.body.dispatchEvent(how === "paste" ? new ClipboardEvent(how, init) : new DragEvent(how, init));
+        // Firefox gives a made-up ClipboardEvent no data.
+        const pasted = () => Object.assign(new Event(how, init), { clipboardData: data });
+        document.body.dispatchEvent(how === "paste" ? pasted() : new DragEvent(how, init));
       },
       [how, content],
     );
@@ -102,7 +107,7 @@ class Visit {
   /** Waits for what the user asked for, and for its drawing. */
   async settle() {
     await this.frame();
-    await this.page.waitForFunction(() => document.getElementById("task-meter").hidden);
+    await this.page.waitForFunction(() => !document.querySelector("#task-meters .meter:not([hidden])"));
     await this.frame();
   }
 
@@ -110,27 +115,37 @@ class Visit {
     return this.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
   }
 
-  /** A finger or the mouse goes through these points, given as rows and columns of squares, which may be fractions. */
-  async drag(...cells) {
+  /** Where these points are on the screen. They are rows and columns of squares, which may be fractions. */
+  async locate(cells) {
     await this.frame();
-    await this.page.evaluate(() => scrollTo(0, 0));
-    const points = await this.page.evaluate((cells) => {
+    return this.page.evaluate((cells) => {
+      scrollTo(0, 0);
       const matrix = document.getElementById("board").getScreenCTM();
       return cells
         .map(([row, column]) => new DOMPoint(40 * column + 20, 40 * row + 20).matrixTransform(matrix))
         .map(({ x, y }) => ({ x, y }));
     }, cells);
-    if (this.device === "phone") {
-      const session = await this.page.context().newCDPSession(this.page);
-      for (const [index, point] of points.entries()) {
-        await session.send("Input.dispatchTouchEvent", {
-          type: index ? "touchMove" : "touchStart",
-          touchPoints: [point],
-        });
-        await this.frame();
-      }
-      await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    } else {
+  }
+
+  /** Each moment is where all the fingers are. */
+  async touch(moments) {
+    this.session ??= await this.page.context().newCDPSession(this.page);
+    for (const [index, points] of moments.entries()) {
+      const type = points.length > (moments[index - 1]?.length ?? 0) ? "touchStart" : "touchMove";
+      await this.session.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: points.map((point, id) => ({ ...point, id })),
+      });
+      await this.frame();
+    }
+    await this.session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
+  /** A finger or the mouse goes through these points. */
+  async drag(...cells) {
+    const points = await this.locate(cells);
+    if (this.hasTouch) await this.touch(points.map((point) => [point]));
+    else {
       for (const [index, { x, y }] of points.entries()) {
         await this.page.mouse.move(x, y);
         if (index === 0) await this.page.mouse.down();
@@ -138,6 +153,70 @@ class Visit {
       await this.page.mouse.up();
     }
     await this.frame();
+  }
+
+  /** Zooms in about a cell. The first finger has moved before the second lands. */
+  async pinch(cell) {
+    const [{ x, y }] = await this.locate([cell]);
+    const apart = (gap) => [
+      { x: x - gap, y },
+      { x: x + gap, y },
+    ];
+    if (this.hasTouch) await this.touch([[{ x, y }], [apart(20)[0]], apart(20), apart(35), apart(60)]);
+    else {
+      await this.page.mouse.move(x, y);
+      await this.page.keyboard.down("Control");
+      for (let turn = 0; turn < 3; turn++) await this.page.mouse.wheel(0, -100);
+      await this.page.keyboard.up("Control");
+    }
+    await this.frame();
+  }
+
+  /** The board, the rules and the play, as they are saved. */
+  work() {
+    return this.page.evaluate(() => JSON.parse(sessionStorage.getItem("flowsat")).present);
+  }
+
+  /** Each line as its cells, such as "00 01". */
+  async lines() {
+    return (await this.work()).lines.map((line) => line.map((cell) => cell.join("")).join(" ")).sort();
+  }
+
+  /** Leaves nothing in the browser but this saved board, if any. */
+  store(text) {
+    return this.page.evaluate((text) => {
+      [sessionStorage, localStorage].forEach((storage) => storage.clear());
+      if (text) localStorage.setItem("flowsat", text);
+    }, text);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.locator("body:not([inert]) #board .floor").waitFor();
+  }
+
+  /** Where each of these is. Each must be whole on the screen, and if it is on the board, within that. */
+  async inView(...selectors) {
+    await this.frame();
+    const found = await this.page.evaluate((selectors) => {
+      const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+      return selectors.map((selector) => {
+        const part = document.querySelector(selector);
+        const [box, frame] = [part.getBoundingClientRect(), part.ownerSVGElement?.getBoundingClientRect() ?? screen];
+        const isInside =
+          box.left >= frame.left - 1 &&
+          box.right <= frame.right + 1 &&
+          box.top >= frame.top - 1 &&
+          box.bottom <= frame.bottom + 1;
+        const isWhole =
+          part instanceof SVGElement
+            ? isInside || part.getAttribute("d") === ""
+            : isInside && box.height > 0 && part.scrollHeight <= part.clientHeight + 1;
+        return { isWhole, text: `${selector} ${part.textContent}`, place: [box.x, box.y, box.width, box.height] };
+      });
+    }, selectors);
+    for (const { isWhole, text } of found) assert.ok(isWhole, `not in view: ${text}`);
+    return found.map(({ place }) => place);
   }
 
   async count(selector) {

@@ -18,10 +18,11 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** Serves the page under `prefix` on this machine alone. `onSent` is told the size of each body. */
+/** Serves the page under `prefix` on this machine alone. Like many hosts, it redirects `index.html` to its folder. `onSent` is told the size of each body. */
 export async function serve({ port = 0, prefix = "/", onSent = () => {} } = {}) {
   const files = new Map(readdirSync(SITE).map((name) => [prefix + name, gzipSync(readFileSync(join(SITE, name)))]));
   const server = createServer((request, response) => {
+    if (request.url === `${prefix}index.html`) return response.writeHead(308, { Location: prefix }).end();
     const path = request.url.split("?")[0].replace(/\/$/, "/index.html");
     const body = files.get(path);
     if (!body) return response.writeHead(404).end("Not found");

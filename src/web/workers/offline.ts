@@ -11,7 +11,14 @@ const prefix = `flowsat ${self.registration.scope} `;
 const name = prefix + VERSION;
 
 async function keepFiles() {
-  await (await caches.open(name)).addAll(FILES.map((file) => new Request(file, { cache: "no-cache" })));
+  const cache = await caches.open(name);
+  const keep = async (file: string) => {
+    const response = await fetch(file, { cache: "no-cache" });
+    if (!response.ok) throw new Error(`${file} is missing.`);
+    // A browser refuses to open a page from a response that was redirected, and a copy was not.
+    await cache.put(file, new Response(await response.blob(), response));
+  };
+  await Promise.all(FILES.map(keep));
 }
 
 async function takeOver() {

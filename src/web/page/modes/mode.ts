@@ -1,6 +1,6 @@
 import type { Point } from "../geometry";
 import type { Overlay } from "../picture";
-import type { Cell, Step } from "../protocol";
+import type { Cell } from "../protocol";
 
 /** What goes on from a press to its release. It gives the cell that the cursor should then be in. */
 export type Gesture = (to: Cell) => Cell;
@@ -9,6 +9,8 @@ export type Gesture = (to: Cell) => Cell;
 export interface Mode {
   /** Brings the panel up to date, and says what to draw on the board. */
   present(): Overlay;
+  /** Whether a drag goes through warps. */
+  readonly takesWarps?: boolean;
   /** Called when the tab is chosen. */
   enter?(): void;
   /** A press on or beside `cell`; a key has no `point`. */
@@ -16,11 +18,3 @@ export interface Mode {
   /** Returns whether the key was used. `side` is the side of the cell that it points to, if it is an arrow. */
   key?(event: KeyboardEvent, cell: Cell, side: number | undefined): boolean;
 }
-
-export function wordsOf({ technique, text, assumes }: Step): { title: string; text: string } {
-  const title = technique.replace("-", " ").replace(/^./, (first) => first.toUpperCase());
-  return { title, text: assumes ? `${text}\n${assumes}` : text };
-}
-
-export const ratingOf = ({ rating, grade }: { rating: number; grade: string }) =>
-  `Rated ${rating.toFixed(1)} of 10, ${grade}.`;

@@ -5,15 +5,19 @@ import { onPress, setEnabled, setText } from "../dom";
 import { Undecided } from "../engine";
 import type { Overlay } from "../picture";
 import type { Cell, Solution } from "../protocol";
+import type { Searcher } from "../searcher";
 import type { Mode } from "./mode";
 
 export class Solving implements Mode {
+  private readonly searcher: Searcher;
   private found: Solution[] = [];
   private isAll = false;
   private index = 0;
   private count: string | undefined;
 
   constructor(private readonly desk: Desk) {
+    this.searcher = desk.newSearcher();
+    const counter = desk.newSearcher();
     desk.watchers.push((isAnotherPuzzle) => {
       if (isAnotherPuzzle) [this.found, this.isAll, this.index, this.count] = [[], false, 0, undefined];
     });
@@ -21,7 +25,7 @@ export class Solving implements Mode {
     onPress("next-solution", () => desk.attempt(() => this.advance()));
     onPress("count", () =>
       desk.attempt(async () => {
-        this.count = await desk.searcher.ask("Counting", desk.work, "count", {});
+        if (!counter.isBusy) this.count = await counter.ask("Counting", desk.work, "count", {});
       }),
     );
   }
@@ -48,7 +52,8 @@ export class Solving implements Mode {
   }
 
   private async advance() {
-    const { searcher, work } = this.desk;
+    const [{ searcher }, { work }] = [this, this.desk];
+    if (searcher.isBusy) return;
     if (this.found.length === 0) {
       const solution = await searcher.ask("Solving", work, "solve", {});
       [this.found, this.isAll] = [solution ? [solution] : [], !solution];
