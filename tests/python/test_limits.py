@@ -26,12 +26,8 @@ ENDLESS = {
     "count": lambda **limit: flowsat.count(open_board(30), threads=2, **limit),
     "list": lambda **limit: all(flowsat.solutions(open_board(9), **limit)),
     "solve": lambda **limit: flowsat.solve(HARD, **limit),
-    "verify": lambda **limit: flowsat.verify(
-        HARD, "No Solutions", **limit
-    ),
-    "sat": lambda **limit: flowsat.solve(
-        HARD, engine="sat", **limit
-    ),
+    "verify": lambda **limit: flowsat.verify(HARD, "No Solutions", **limit),
+    "sat": lambda **limit: flowsat.solve(HARD, engine="sat", **limit),
     "generate": lambda **limit: next(flowsat.generate(100, **limit)),
 }
 HARD = scattered(40, 26)

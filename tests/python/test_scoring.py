@@ -37,7 +37,9 @@ def forms(solution):
     yield "\n".join(f"{n}. {row}  <- done" for n, row in enumerate(rows, 1))
     yield "\n".join(f"{n} | {' '.join(row)}" for n, row in enumerate(rows, 1))
     yield "\n".join(f"│ {' '.join(row)} │" for row in rows)
-    paths = [(label, " -> ".join(map(str, p)), p) for label, p in solution.paths.items()]
+    paths = [
+        (label, " -> ".join(map(str, p)), p) for label, p in solution.paths.items()
+    ]
     yield "\n".join(f"### Path {label}\n{line}" for label, line, _ in paths)
     yield "\n".join(f"| {label} | {line} |" for label, line, _ in paths)
     yield "\n".join(f"{c} from {p[0]} to {p[-1]}: {line}" for c, line, p in paths)

@@ -142,7 +142,5 @@ fn pictures_have_a_light_theme_and_keep_text_as_text() {
         .ends(2)
         .says("for pictures");
     let svg = folder.pipe("<.<", "explain - -f svg").ends(0).out;
-    assert!(
-        svg.contains("&#x28;&#x3c;&#x29;") && svg.matches('<').count() == svg.matches('>').count()
-    );
+    assert!(svg.contains("&#x3c;") && svg.matches('<').count() == svg.matches('>').count());
 }

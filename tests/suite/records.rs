@@ -102,8 +102,8 @@ fn a_key_sees_walls_warps_and_the_turns_of_hexagons() {
     let ring = [(0, 1), (0, 2), (1, 2), (2, 1), (1, 0), (0, 0)]
         .map(|(row, column)| Cell::new(row, column));
     let keys = (0..6)
-        .tuple_combinations()
-        .into_group_map_by(|&(one, other): &(usize, usize)| {
+        .array_combinations()
+        .into_group_map_by(|&[one, other]: &[usize; 2]| {
             let flower = BoardBuilder::new(3, 3)
                 .tiling(Tiling::Hex)
                 .hole(Cell::new(2, 0))

@@ -8,9 +8,7 @@ __all__ = ["VERSION", "Board", "Game", "Listing", "Paths", "Series", "Solver"]
 _Cell: TypeAlias = tuple[int, int]
 _Edges: TypeAlias = list[tuple[_Cell, _Cell]]
 _Fault: TypeAlias = tuple[str, str, _Cell | None, str | None]
-_Step: TypeAlias = tuple[
-    str, str, _Edges, _Edges, list[_Cell], str | None, list[str]
-]
+_Step: TypeAlias = tuple[str, str, _Edges, _Edges, list[_Cell], str | None, list[str]]
 _Rating: TypeAlias = tuple[float, str]
 
 VERSION: str

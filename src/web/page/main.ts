@@ -24,6 +24,7 @@ function offerTabs(choose: (tab: Tab) => void): (tab: Tab) => void {
       element(`${tab}-panel`).hidden = tab !== chosen;
     }
     document.body.dataset.tab = chosen;
+    scrollTo(0, 0);
     choose(chosen);
   };
   TABS.forEach((tab, index) => {

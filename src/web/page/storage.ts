@@ -17,8 +17,9 @@ const MOST_PLAYS = 400;
 
 /** Whatever order its parts were added in. */
 const nameOf = ({ width, height, tiling, dots, bridges, holes, walls, warps }: Draft) => {
-  const parts = [dots, bridges, holes, walls, warps].map((list) => list.map((part) => JSON.stringify(part)).sort());
-  return [width, height, tiling, ...parts].join(" ").replace(/"(label|cell)":|[{}"]/g, "");
+  const labelled = dots.map(({ label, cell }) => [label, cell]);
+  const sorted = (list: unknown[]) => list.map((part) => JSON.stringify(part)).sort();
+  return [width, height, tiling, ...[labelled, bridges, holes, walls, warps].map(sorted)].join(" ");
 };
 
 export class Shelf {

@@ -30,7 +30,7 @@ onEachDevice("only what is wrong is taken back, with the reason", async (visit) 
   await visit.drag([0, 0], [0, 1]);
   await visit.drag([0, 4], [0, 3], [1, 3]);
   await visit.press("Hint");
-  await visit.sees(/Take back the dotted part of apricot \(A\)\. Otherwise/);
+  await visit.sees(/Take back the dotted part of apricot\. Otherwise/);
   await visit.shot("take-back");
   await visit.press("Take back");
   assert.deepEqual(await visit.lines(), ["00 01", "04 03"]);

@@ -127,6 +127,8 @@ onEachDevice("a picture has every line that is on the screen", async (visit) => 
   }
   await visit.tab("Explain");
   await visit.sees("Step 1");
+  await visit.press("Next");
+  await visit.frame();
   pictures.push(String(await visit.download("SVG")));
   assert.equal(new Set(pictures).size, 5);
 });

@@ -215,7 +215,7 @@ class Visit {
         return { isWhole, text: `${selector} ${part.textContent}`, place: [box.x, box.y, box.width, box.height] };
       });
     }, selectors);
-    for (const { isWhole, text } of found) assert.ok(isWhole, `not in view: ${text}`);
+    for (const { isWhole, text, place } of found) assert.ok(isWhole, `not in view at ${place}: ${text}`);
     return found.map(({ place }) => place);
   }
 
