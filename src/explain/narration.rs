@@ -81,11 +81,11 @@ impl<'a> Narrator<'a> {
         };
         let stage = self.stage(&[], &[], &because, |names| {
             let what = match (wrong.on.len(), wrong.off.len(), colors) {
-                (0, 1, _) => "a cross".to_owned(),
-                (0, ..) => "some crosses".to_owned(),
+                (0, 1, _) => "the marked cross".to_owned(),
+                (0, ..) => "the marked crosses".to_owned(),
                 (_, 0, &[color]) => format!("the dotted part of {}", names.line(Some(color), "")),
                 (_, 0, _) => "the dotted lines".to_owned(),
-                _ => "the dotted lines and a cross or more".to_owned(),
+                _ => "the dotted lines and each marked cross".to_owned(),
             };
             match reason {
                 Some(reason) => format!("take back {what}. Otherwise{} {}", after(reason), names.flaw(&reason.trial.flaw)),
@@ -111,25 +111,20 @@ impl<'a> Narrator<'a> {
         if moves.is_empty() && off.is_empty() {
             return Vec::new();
         }
-        let (edge, not) = (
-            &[trial.ends][..],
-            if trial.supposes_on {
-                "went"
-            } else {
-                "did not go"
-            },
-        );
+        let edge = &[trial.ends][..];
         let (on, crossed) = if trial.supposes_on {
             (edge, &[][..])
         } else {
             (&[][..], edge)
         };
         let first = self.stage(on, crossed, &trial.ends[..1], |names| {
-            let (line, from) = (
-                names.line(trial.color, "a line"),
-                names.at(&trial.ends[..1], "the marked cell"),
-            );
-            format!("suppose {line} {not} {} from {from}", names.way(trial.ends))
+            let who = match (trial.supposes_on, trial.color) {
+                (true, _) => format!("{} went", names.line(trial.color, "a line")),
+                (false, None) => "no line went".to_owned(),
+                (false, _) => format!("{} did not go", names.line(trial.color, "")),
+            };
+            let from = names.at(&trial.ends[..1], "the marked cell");
+            format!("suppose {who} {} from {from}", names.way(trial.ends))
         });
         let middle = moves
             .iter()
@@ -140,7 +135,7 @@ impl<'a> Narrator<'a> {
             trial.flaw.places(),
             |names| match &off[..] {
                 [] => format!("but now {}", names.flaw(&trial.flaw)),
-                _ => format!("{}. So {}", crosses(off), names.flaw(&trial.flaw)),
+                _ => format!("but now {}. {}", names.flaw(&trial.flaw), crosses(off)),
             },
         );
         chain!([first], middle, [last]).collect()
@@ -267,21 +262,18 @@ fn harms(off: &[RuledOut]) -> String {
         Harm::Crossing => "cross itself",
         Harm::Zigzag => "run beside itself",
     };
-    off.iter()
-        .map(|off| off.harm)
-        .in_order()
-        .dedup()
-        .map(words)
-        .join(" or ")
+    let kinds = off.iter().map(|off| off.harm).in_order().dedup();
+    let is_remote = off.iter().any(|off| off.elsewhere.is_some());
+    kinds.map(words).join(" or ") + if is_remote { " further along" } else { "" }
 }
 
 fn crosses(off: &[RuledOut]) -> String {
     let which = if off.len() == 1 {
-        "the new cross"
+        "The crossed way is"
     } else {
-        "each new cross"
+        "The crossed ways are"
     };
-    format!("at {which}, a line would {}", harms(off))
+    format!("{which} shut, as a line there would {}", harms(off))
 }
 
 fn reason(names: Names, forced: &Forced, is_known: bool) -> String {
@@ -347,11 +339,6 @@ fn conclusion(names: Names, supposition: &Supposition, on: &[[Place; 2]]) -> Str
         names.line(trial.color, "a line"),
         names.aside("from", start),
     );
-    let from = if trial.color.is_none() && names.points {
-        " here".to_owned()
-    } else {
-        from
-    };
     let flaw = match supposition.pattern() {
         Some(Pattern::Pocket) => format!(
             ", it would leave a pocket: {}, as no line runs beside itself",
@@ -372,14 +359,20 @@ fn conclusion(names: Names, supposition: &Supposition, on: &[[Place; 2]]) -> Str
             names.flaw(&trial.flaw)
         ),
     };
+    // A line of no colour has no name, so a caption points at the edge.
+    let has_no_name = trial.color.is_none() && names.points;
+    let supposed = match has_no_name {
+        true => "if a line went through the new cross".to_owned(),
+        false => format!("if {line} went {way}{from}"),
+    };
     match (trial.supposes_on, on) {
+        (false, _) if has_no_name => format!("the thick piece must be drawn. Without it{flaw}"),
         (false, _) => format!("{line} must go {way}{from}. If it did not{flaw}"),
-        (true, &[ends]) if ends[0] == trial.ends[0] => format!(
-            "if {line} went {way}{from}{flaw}. So it goes {}",
-            names.way(ends)
-        ),
-        (true, []) => format!("if {line} went {way}{from}{flaw}. So it does not"),
-        (true, _) => format!("if {line} went {way}{from}{flaw}. That leaves only the new line"),
+        (true, &[ends]) if ends[0] == trial.ends[0] => {
+            format!("{supposed}{flaw}. So it goes {}", names.way(ends))
+        }
+        (true, []) => format!("{supposed}{flaw}. So that way is ruled out"),
+        (true, _) => format!("{supposed}{flaw}. That leaves only the new line"),
     }
 }
 

@@ -176,7 +176,7 @@ impl<'a> Names<'a> {
         match flaw {
             Flaw::DeadEnd(_) => format!("{cells} would be a dead end"),
             Flaw::Stuck(_, color) => format!("{} would be stuck in {cells}", line(*color)),
-            Flaw::Clash(_, colors) => format!("{} would meet at {cells}", self.few_colors(colors)),
+            Flaw::Clash(_, colors) => format!("{} would meet in {cells}", self.few_colors(colors)),
             Flaw::Loop(_) => format!("a loop would close at {cells}"),
             Flaw::Zigzag(_, color) => {
                 format!("{} would run beside itself at {cells}", line(*color))

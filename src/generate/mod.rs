@@ -89,6 +89,7 @@ impl Generator<'_> {
             ))
         })?;
         Ok(Generated {
+            key: board.key(),
             board,
             difficulty,
             is_unique,

@@ -29,6 +29,8 @@ pub struct Generated {
     pub is_unique: bool,
     /// One solution, if it has any.
     pub solution: Option<Solution>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) key: Key,
 }
 
 impl Generated {
@@ -41,7 +43,12 @@ impl Generated {
                 self.difficulty.grade().to_string(),
             )
         });
-        write_record(number, &self.board, self.solution.as_ref(), rated)
+        write_record(
+            (number, self.key),
+            &self.board,
+            self.solution.as_ref(),
+            rated,
+        )
     }
 }
 
@@ -166,7 +173,7 @@ impl Series {
                 &self.draw(index, draw)
             };
             match made {
-                Ok(puzzle) if !ledger.keys.insert(puzzle.board.key()) => continue,
+                Ok(puzzle) if !ledger.keys.insert(puzzle.key) => continue,
                 Ok(_) => ledger.draws.push(Ok(draw)),
                 Err(error) => ledger.draws.push(Err(error.clone())),
             }

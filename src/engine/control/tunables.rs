@@ -397,6 +397,8 @@ pub(crate) mod deducing {
         /// The most forced moves that are followed, and the most of them that the reason may need.
         pub followed: usize,
         pub longest: usize,
+        /// Whether it is only for suppositions whose failure lets a line be drawn.
+        pub must_draw: bool,
     }
 
     const fn look(scope: Scope, followed: usize, longest: usize) -> Look {
@@ -404,12 +406,21 @@ pub(crate) mod deducing {
             scope,
             followed,
             longest,
+            must_draw: false,
+        }
+    }
+
+    const fn drawing(followed: usize, longest: usize) -> Look {
+        Look {
+            must_draw: true,
+            ..look(Scope::Near, followed, longest)
         }
     }
 
     /// The simplest first.
-    pub const LOOKS: [Look; 9] = [
-        look(Scope::Near, 2, 1),
+    pub const LOOKS: [Look; 10] = [
+        drawing(2, 1),
+        drawing(8, 3),
         look(Scope::Near, 8, 3),
         look(Scope::Regions, 0, 0),
         look(Scope::Near, 24, 6),

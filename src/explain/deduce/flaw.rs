@@ -12,8 +12,8 @@ pub(crate) enum Flaw {
     DeadEnd(Place),
     /// A path ends here, and cannot go on.
     Stuck(Place, Option<Color>),
-    /// These colours meet between these places.
-    Clash([Place; 2], [Color; 2]),
+    /// These colours meet in this place.
+    Clash(Place, [Color; 2]),
     Loop([Place; 2]),
     /// One path holds these neighbours, and does not join them.
     Zigzag([Place; 2], Option<Color>),
@@ -45,10 +45,11 @@ impl Flaw {
     /// The places to look at.
     pub fn places(&self) -> &[Place] {
         match self {
-            Self::DeadEnd(place) | Self::Stuck(place, _) | Self::OwnCrossing(place, _) => {
-                std::slice::from_ref(place)
-            }
-            Self::Clash(places, _) | Self::Loop(places) | Self::Zigzag(places, _) => places,
+            Self::DeadEnd(place)
+            | Self::Stuck(place, _)
+            | Self::Clash(place, _)
+            | Self::OwnCrossing(place, _) => std::slice::from_ref(place),
+            Self::Loop(places) | Self::Zigzag(places, _) => places,
             Self::Parted(places, _)
             | Self::Stranded(places)
             | Self::OddEnds(places)
@@ -71,7 +72,12 @@ impl Position<'_> {
                 match (ban, ends.map(|end| self.color(end))) {
                     (Ban::Beside(places), _) => Flaw::Zigzag(places, color_of(ends)),
                     (Ban::Crossing(lanes), _) => Flaw::OwnCrossing(lanes[0], color_of(ends)),
-                    (_, [Some(one), Some(other)]) => Flaw::Clash(ends, [one, other]),
+                    (_, [Some(one), Some(other)]) => Flaw::Clash(
+                        self.last_move
+                            .filter(|last| ends.contains(last))
+                            .unwrap_or(ends[0]),
+                        [one, other],
+                    ),
                     _ => Flaw::Loop(ends),
                 }
             }

@@ -48,7 +48,7 @@ impl Position<'_> {
             for supposes_on in [true, false] {
                 let draws = !supposes_on || ends.iter().any(is_tight);
                 let rank = apart + 2 * usize::from(!is_at_a_tip) + 8 * usize::from(!draws);
-                candidates.push((rank, !supposes_on, edge, is_at_a_tip));
+                candidates.push((rank, !supposes_on, edge, is_at_a_tip, draws));
             }
         }
         candidates.sort_unstable();
@@ -62,7 +62,8 @@ impl Position<'_> {
                 continue;
             }
             let mut best: Option<(usize, Trial)> = None;
-            for (index, &(rank, is_off, edge, is_at_a_tip)) in candidates.iter().enumerate() {
+            for (index, &(rank, is_off, edge, is_at_a_tip, draws)) in candidates.iter().enumerate()
+            {
                 if look.scope != Scope::Near || index % 256 == 0 {
                     budget.check()?;
                 }
@@ -71,6 +72,7 @@ impl Position<'_> {
                 if !beats_best(0) {
                     break;
                 } else if look.scope == Scope::Layout && !is_at_a_tip
+                    || look.must_draw && !draws
                     || cleared[edge.index()][usize::from(supposes_on)] >= Some(look.scope)
                 {
                     continue;

@@ -106,6 +106,7 @@ impl Deducer<'_> {
             scope,
             followed: position.graph.place_bound(),
             longest: 12,
+            must_draw: false,
         });
         let looks = LOOKS.map(|look| (look, false));
         for (look, is_wide) in looks.into_iter().chain(wide.map(|look| (look, true))) {

@@ -154,7 +154,7 @@ fn to_json(board: &Board) -> String {
 
 /// Of a board with the generator's labels.
 pub(crate) fn write_record(
-    puzzle: usize,
+    (puzzle, key): (usize, crate::puzzle::Key),
     board: &Board,
     solution: Option<&Solution>,
     rated: Option<(f64, String)>,
@@ -177,7 +177,7 @@ pub(crate) fn write_record(
         paths,
         rating,
         grade,
-        key: board.key().to_string(),
+        key: key.to_string(),
     })
 }
 

@@ -38,7 +38,7 @@ const REMEDIES: [(&str, &str); 5] = [
 /// A reader's message without the clauses that name an option, and with this page's remedy.
 pub fn for_the_page(message: &str) -> String {
     let Some((_, remedy)) = REMEDIES.iter().find(|(option, _)| message.contains(option)) else {
-        return message.to_owned();
+        return message.replace("the file holds", "this holds");
     };
     let before = &message[..message.find(" --").unwrap_or(message.len())];
     let cut = before

@@ -77,5 +77,7 @@ export function followFingers(svg: SVGSVGElement, viewport: Viewport, stroker: S
     if (event.ctrlKey) viewport.move(at, at, Math.exp(-Math.max(-40, Math.min(40, event.deltaY)) / 100));
     else viewport.move(at, [at[0] - event.deltaX, at[1] - event.deltaY]);
   };
+  // Otherwise a quick drag is a fling, and the next tap only stops it.
+  svg.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   svg.addEventListener("wheel", turn, { passive: false });
 }

@@ -25,7 +25,10 @@ export function framesOf(desk: Desk, step: Step, before: Edges, isNews: boolean)
   const walk = step.walk.map(({ text, because, off }, index) => {
     const [earlier, soFar] = [step.walk.slice(0, index), step.walk.slice(0, index + 1)];
     const crosses = [...old.crosses, ...earlier.flatMap((stage) => stage.off)];
-    const marks = { ...old, crosses, cells: because, supposed: soFar.flatMap((stage) => stage.on), ruled_out: off };
+    const supposed = soFar.flatMap((stage) => stage.on);
+    // A loose piece takes the colour that the supposition would give it.
+    const lines = pencilled(supposed).lines.filter((line) => !line.is_new);
+    const marks = { lines, crosses, cells: because, supposed, ruled_out: off };
     return { title: `${title}, ${index + 1} of ${step.walk.length + 1}`, text: sentence(text), marks };
   });
   const marks = { ...pencilled(step.on), cells: step.because, supposed: step.supposed, ruled_out: step.off };

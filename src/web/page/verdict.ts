@@ -3,8 +3,9 @@
 import type { Desk } from "./desk";
 import { button, element, messageOf, onPress, sentence, setText } from "./dom";
 import { ratingOf } from "./frames";
+import { isSame, isSameEdge } from "./geometry";
 import type { Marks } from "./picture";
-import type { Rules } from "./protocol";
+import type { Cell, Draft, Rules } from "./protocol";
 import { Cancelled, type Searcher } from "./searcher";
 
 type Tone = "waiting" | "unique" | "ambiguous" | "unsolvable" | "undecided";
@@ -17,12 +18,16 @@ function nameOf({ covers_board, no_zigzag }: Rules): string {
 export class Verdict {
   /** The reason, or where two solutions differ. */
   marks: Marks | undefined;
+  /** The board that a repair made, and the cells that it changed. */
+  private repaired: { draft: Draft; cells: Cell[] } | undefined;
   private readonly searcher: Searcher;
 
   constructor(private readonly desk: Desk) {
     this.searcher = desk.newSearcher("verdict-meters");
     const repairer = desk.newSearcher();
     desk.watchers.push((isAnotherPuzzle) => isAnotherPuzzle && this.refresh());
+    const detail = element("verdict-detail");
+    detail.onclick = () => detail.scrollHeight > detail.clientHeight && desk.notify(detail.textContent);
     onPress("retry", () => this.refresh());
     onPress("repair", () => desk.attempt(() => this.repair(repairer)));
   }
@@ -53,7 +58,7 @@ export class Verdict {
       ] as const
     )[solutions];
     const assumed = work.assumes_rules ? `It states no rules, so it is judged with ${nameOf(work.rules)}. ` : "";
-    this.marks = { cells: differences };
+    this.marks = { cells: this.repaired?.draft === work.draft ? this.repaired.cells : differences };
     const differ = solutions === 2 ? `Two of them differ in ${differences.length} cells, marked under Edit.` : "";
     this.show(tone, title, assumed + differ);
     const proper = solutions === 1 ? [] : await this.searcher.ask("Trying other rules", work, "proper", {});
@@ -81,8 +86,14 @@ export class Verdict {
 
   private async repair(searcher: Searcher) {
     const { draft, edits } = await searcher.ask("Repairing", this.desk.work, "repair", {});
+    const old = this.desk.work.draft;
+    const isNew = ({ label, cell }: Draft["dots"][number]) =>
+      !old.dots.some((dot) => dot.label === label && isSame(dot.cell, cell));
+    const walls = draft.walls.filter((wall) => !old.walls.some((own) => isSameEdge(own, wall)));
+    this.repaired = { draft, cells: [...draft.dots.filter(isNew).map((dot) => dot.cell), ...walls.flat()] };
     this.desk.redraft(draft);
-    this.desk.notify(`Repaired: ${edits.join("; ") || "no edit was needed"}. Undo takes it back.`);
+    const changes = edits.length === 1 ? "one change" : `${edits.length} changes`;
+    this.desk.notify(`Repaired with ${changes}, marked under Edit. Undo takes that back.`);
   }
 
   private show(tone: Tone, title: string, detail: string) {

@@ -15,7 +15,8 @@ async function startBlank(visit) {
     ["Width", "4"],
     ["Height", "3"],
   ]) {
-    await visit.page.getByLabel(label).fill(value);
+    await visit.page.getByLabel(label).selectText();
+    await visit.page.keyboard.type(value);
     await visit.page.keyboard.press("Enter");
   }
   await visit.sees("The board has no endpoints");
@@ -73,9 +74,9 @@ onEachDevice("the verdict follows each edit, with its marks, and offers the repa
   await visit.shot("ambiguous");
   assert.deepEqual(await visit.inView("#board", "#tools", "#tool-advice"), tools);
   await visit.press("Repair");
-  await visit.sees("Repaired: ");
+  await visit.sees("Repaired with");
   await visit.sees(/Rated \d/);
-  assert.equal(await visit.pieces(".highlight"), 0);
+  assert.ok((await visit.pieces(".highlight")) > 0);
   await visit.shot("repaired");
 });
 

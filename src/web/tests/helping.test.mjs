@@ -109,3 +109,21 @@ onEachDevice("large text fits", async (visit) => {
   await visit.press("New");
   assert.ok(await visit.page.locator("#open-dialog").evaluate((box) => box.scrollWidth <= box.clientWidth));
 });
+
+const SIDEWAYS = { sideways: { viewport: { width: 667, height: 375 }, hasTouch: true, isMobile: true } };
+
+onEachDevice(
+  "the controls fit a phone that is turned",
+  async (visit) => {
+    for (const [tab, control] of [
+      ["Edit", "#clear"],
+      ["Explain", "#next-step"],
+      ["Play", "#hint"],
+    ]) {
+      await visit.tab(tab);
+      await visit.inView("#board", control);
+      await visit.shot(tab);
+    }
+  },
+  SIDEWAYS,
+);

@@ -69,7 +69,7 @@ onEachDevice("loose pieces and crosses are drawn, kept and judged", async (visit
   await visit.reload();
   assert.deepEqual([await visit.lines(), await visit.pieces(".crossed")], [["02 03"], 4]);
   await visit.press("Hint");
-  await visit.sees("Take back a cross");
+  await visit.sees("Take back the marked cross");
   await visit.press("Take back");
   assert.deepEqual((await visit.work()).crosses.flat().map(String).sort(), ["0,1", "1,1"]);
   await visit.drag([0, 0], [0, 2]);
@@ -111,4 +111,13 @@ onEachDevice("a long search ends by a button, an edit or its limit", async (visi
   await visit.sees("Solution 1");
   await visit.press("Count all");
   await visit.sees("Not Decided: time limit reached");
+});
+
+onEachDevice("a bridge on hexagons carries one line over another", async (visit) => {
+  await visit.send("paste", "rules: none\nshape: hex\nholes: @\n.B..C.\nA#.D#D\n.BA.C@");
+  await visit.shot("hex-bridges");
+  await visit.tab("Solve");
+  await visit.sees("Solution 1");
+  assert.equal(await visit.count(".rider:not(.casing)"), 2);
+  await visit.shot("hex-bridges-solved");
 });

@@ -31,7 +31,7 @@ export function onEachDevice(name, body, devices = DEVICES) {
       const browser = await (device === "firefox"
         ? (browsers.firefox ??= launchFirefox())
         : (browsers.chromium ??= launch()));
-      const [site, context] = [await serve({ prefix: "/some/folder/" }), await browser.newContext(options)];
+      const [context, site] = [await browser.newContext(options), await serve({ prefix: "/some/folder/" })];
       t.after(() => Promise.all([context.close(), site.stop()]));
       const [page, faults] = [await context.newPage(), []];
       page.setDefaultTimeout(Number(process.env.FLOWSAT_PATIENCE ?? 30_000));
@@ -197,6 +197,8 @@ class Visit {
 
   /** Where each of these is. Each must be whole on the screen, and if it is on the board, within that. */
   async inView(...selectors) {
+    // Firefox's driver scrolls whatever it clicks to the middle.
+    if (this.device === "firefox") await this.page.evaluate(() => scrollTo(0, 0));
     await this.frame();
     const found = await this.page.evaluate((selectors) => {
       const screen = new DOMRect(0, 0, innerWidth, innerHeight);
@@ -236,8 +238,14 @@ class Visit {
     return readFileSync(await file.path());
   }
 
-  /** The board, without the line of rules that its file always has. */
+  /** The board, without the line of rules that its file always has. Firefox's driver reports no downloads. */
   async text() {
+    if (this.device === "firefox") {
+      await this.press("Share");
+      const link = await this.page.locator("#link").inputValue();
+      await this.press("Close");
+      return new URLSearchParams(link.split("#")[1]).get("board");
+    }
     return String(await this.download("Puzzle text")).replace(/^rules: .*\n/m, "");
   }
 
@@ -247,6 +255,9 @@ class Visit {
     const overflow = await this.page.evaluate(() => document.documentElement.scrollWidth);
     assert.ok(overflow <= this.page.viewportSize().width, `${name} is wider than the screen`);
     if (process.env.FLOWSAT_SHOTS)
-      await this.page.screenshot({ path: join(process.env.FLOWSAT_SHOTS, `${this.device}-${name}.png`) });
+      await this.page.screenshot({
+        caret: "initial",
+        path: join(process.env.FLOWSAT_SHOTS, `${this.device}-${name}.png`),
+      });
   }
 }

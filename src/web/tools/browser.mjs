@@ -17,7 +17,7 @@ export function launch() {
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }
 
-/** This channel drives a stock Firefox, by WebDriver BiDi. */
+/** This channel drives a stock Firefox, by WebDriver BiDi. Playwright is pinned, since 1.65 sends a command that Firefox 153 lacks. */
 export const launchFirefox = () =>
   firefox.launch({ channel: "moz-firefox", executablePath: find("FIREFOX", ["firefox-esr", "firefox"]) });
 

@@ -28,6 +28,7 @@ export class Playing implements Mode {
     onPress("restart", () => desk.change({ lines: [], crosses: [], last: undefined }));
     onPress("hint", () => desk.attempt(() => this.advance()));
     onPress("back", () => desk.attempt(() => this.goBack()));
+    onPress("close-hint", () => desk.attempt(() => this.close()));
     onPress("cross", () => desk.attempt(() => void ([this.isCrossing, this.shown] = [!this.isCrossing, undefined])));
   }
 
@@ -52,10 +53,11 @@ export class Playing implements Mode {
               ? "Draw it"
               : "Cross it",
     );
-    setText("back", isLast && shown.index > 0 ? "Why?" : shown?.index ? "Back" : "Close");
+    setText("back", isLast ? "Why?" : "Back");
     setEnabled("hint", standing?.is_solved === false);
     setEnabled("restart", lines.length + crosses.length > 0);
-    [button("back").hidden, button("restart").hidden] = [!shown, !!shown];
+    [button("back").hidden, button("close-hint").hidden] = [!shown?.index, !shown];
+    button("restart").hidden = button("cross").hidden = !!shown;
     button("cross").setAttribute("aria-pressed", String(this.isCrossing));
     if (!shown || !frame) return { lines, marks: { crosses: standing?.crosses } };
     setText("advice-title", frame.title);
@@ -157,20 +159,26 @@ export class Playing implements Mode {
 
   private goBack() {
     const { shown } = this;
-    if (shown?.index) shown.index = shown.index + 1 === shown.frames.length ? 0 : shown.index - 1;
-    else {
-      this.shown = undefined;
-      button("hint").focus();
-    }
+    if (shown) shown.index = shown.index + 1 === shown.frames.length ? 0 : shown.index - 1;
+    if (!shown?.index) button("hint").focus();
+  }
+
+  private close() {
+    this.shown = undefined;
+    button("hint").focus();
   }
 
   private advice(): string {
-    const { draft } = this.desk.work;
+    const { draft, rules } = this.desk.work;
     if (this.desk.look.standing?.is_solved !== false) return "";
-    if (this.isCrossing) return "Tap between two cells to rule that way out, or in again.";
+    if (this.isCrossing) return "Tap between two cells to add or remove a cross.";
     if (draft.warps.length) return "Arrows lead to the far side. Drag onto one, lift, and go on from there.";
     if (draft.bridges.length) return "Join the dots. Two lines cross straight over each bridge.";
-    return "Drag from a dot to its partner. Lines never cross.";
+    const [fill, beside] = [
+      rules.covers_board ? ", and fill every cell" : "",
+      rules.no_zigzag ? " or run beside themselves" : "",
+    ];
+    return `Drag from each dot to its partner${fill}. Lines never cross${beside}.`;
   }
 
   private standing(): string {
