@@ -45,9 +45,14 @@ fn make_one(
         budget: budget.clone().observed_by(None),
         random: Rng::with_seed(seed),
     };
-    // Longer paths are harder.
-    let is_hard = request.grade == Some(DifficultyGrade::Hard);
-    let fewest = request.usual_colors() - usize::from(is_hard && request.usual_colors() > 4);
+    // Longer paths are harder, and a small board has them only with few colours.
+    let fewer = match request.grade {
+        None | Some(DifficultyGrade::Easy) => 0,
+        _ if request.cells() < 7 * 7 => 2,
+        Some(grade) => usize::from(grade == DifficultyGrade::Hard),
+    };
+    let usual = request.usual_colors();
+    let fewest = usual.saturating_sub(fewer).max(usual.min(2));
     // A large board takes long to cut up, and a failure there says more.
     let attempts = (ATTEMPTS * 100 / request.cells()).clamp(ATTEMPTS / 10, ATTEMPTS * 5);
     for attempt in 0..attempts {

@@ -63,7 +63,8 @@ def test_the_last_answer_counts_in_any_form(puzzle):
     for form in forms(puzzle.solution):
         text = f"The puzzle:\n{board}\nA first try:\n{wrong}\nNo. Final answer:\n{form}"
         assert flowsat.verify(board, text) == flowsat.Verdict(True, 1.0, ()), text
-        assert not flowsat.verify(board, f"{form}\n\nWait, it is:\n{wrong}"), form
+        retracted = flowsat.verify(board, f"{form}\n\nWait, it is:\n{wrong}")
+        assert retracted.valid == ("<answer>" in form), form
         assert flowsat.verify(board, f"{form}\n\nThat solves\n{board}"), form
 
 

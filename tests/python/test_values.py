@@ -77,7 +77,7 @@ def test_bad_boards_name_the_cause(tmp_path):
     with pytest.raises(flowsat.ReadError, match="file's name"):
         flowsat.solve(str(tmp_path / "two.txt"))
     with pytest.raises(flowsat.ReadError, match="2 puzzles"):
-        flowsat.solve("A.A\n\nB.B\n")
+        flowsat.solve("3 1\nA.A\n3 1\nB.B\n")
     with pytest.raises(TypeError, match="read"):
         flowsat.solve(tmp_path / "two.txt")
     with pytest.raises(FileNotFoundError):
