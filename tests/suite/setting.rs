@@ -168,7 +168,9 @@ fn generating_repeats_on_any_number_of_threads_and_keeps_to_a_grade() {
     assert_eq!(generate("--jobs 1").out, generate("--jobs 3").out);
     assert_ne!(generate("--seed 1").out, generate("--seed 2").out);
     assert_eq!(generate("").err.matches("difficulty hard").count(), 4);
-    folder.run("generate --size 6x6 --rules both --difficulty medium").ends(0);
+    folder
+        .run("generate --size 6x6 --rules both --difficulty medium")
+        .ends(0);
 }
 
 #[test]

@@ -254,9 +254,9 @@ class Visit {
     await this.frame();
     const overflow = await this.page.evaluate(() => document.documentElement.scrollWidth);
     assert.ok(overflow <= this.page.viewportSize().width, `${name} is wider than the screen`);
-    if (process.env.FLOWSAT_SHOTS)
+    // For a picture in Firefox the driver adds a style, which the page forbids.
+    if (process.env.FLOWSAT_SHOTS && this.device !== "firefox")
       await this.page.screenshot({
-        caret: "initial",
         path: join(process.env.FLOWSAT_SHOTS, `${this.device}-${name}.png`),
       });
   }

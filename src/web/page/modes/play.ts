@@ -176,9 +176,9 @@ export class Playing implements Mode {
     if (draft.bridges.length) return "Join the dots. Two lines cross straight over each bridge.";
     const [fill, beside] = [
       rules.covers_board ? ", and fill every cell" : "",
-      rules.no_zigzag ? " or run beside themselves" : "",
+      rules.no_zigzag ? " No line may run beside itself." : "",
     ];
-    return `Drag from each dot to its partner${fill}. Lines never cross${beside}.`;
+    return `Drag from dot to matching dot${fill}.${beside}`;
   }
 
   private standing(): string {
