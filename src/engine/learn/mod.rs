@@ -1,4 +1,4 @@
-//! Conflict-driven clause learning (CDCL), for probing, mending and splitting into cubes.
+//! Conflict-driven clause learning (CDCL), for probing, mending, splitting into cubes and completing a play.
 //! varisat's source describes the same parts.
 //!
 //! Its variables are the edges, with the turns and used places of the CNF. The clauses say only which

@@ -144,6 +144,25 @@ fn every_technique_is_used_and_holds_in_every_solution() {
         ));
     }
     let all = "Avoid(Crossing) Avoid(DeadEnd) Avoid(Loop) Avoid(Zigzag) Bottleneck Clash Corner Corridor Crossing DeadEnd Diagonal Join Lane Loop \
-        OddEnds OnlyWay OwnCrossing Parted Shades Stranded Stuck Zigzag";
+        OddEnds OnlyWay Parted Shades Stranded Stuck Zigzag";
     assert_eq!(met.iter().join(" "), all);
+}
+
+/// Random boards hardly ever come to this.
+#[test]
+fn a_corner_may_not_join_the_two_lanes_of_a_bridge() {
+    let graph = Graph::new(&"A......\n...#...\n.......\nB....BA".parse().unwrap());
+    let edge = |ends: [[u32; 2]; 2]| {
+        let [one, other] = graph.places_of_step(ends.map(Into::into)).unwrap();
+        graph.edge(one, other)
+    };
+    let (rules, budget) = (Rules::NUMBERLINK.covering(true), Budget::unlimited());
+    let mut deducer = Deducer::new(&graph, rules, &budget).unwrap();
+    assert!(
+        deducer.assume([[0, 3], [2, 3], [1, 2], [1, 4]].map(|end| (edge([[1, 3], end]), true)))
+    );
+    let refuted = deducer
+        .refute(edge([[0, 1], [0, 2]]), false, &budget)
+        .unwrap();
+    assert!(matches!(refuted.unwrap().trial.flaw, Flaw::OwnCrossing(..)));
 }
