@@ -26,9 +26,9 @@ pub(super) type Path = (Option<String>, Vec<Cell>);
 
 /// `text` without the bracket that opens a list of answers, if it starts with one.
 pub(super) fn first_of_several(text: &str) -> &str {
-    let is_an_answer = |first: Item| {
-        (matches!(first, Item::Object(_)) && named_path(first).is_none())
-            || (first.rank() > 1 && cells_in(first).is_none())
+    let is_an_answer = |first: Item| match first {
+        Item::Object(_) => named_path(first).is_none(),
+        _ => first.rank() > 1 && cells_in(first).is_none(),
     };
     let inside = text.strip_prefix('[').filter(|inside| {
         lists::items(inside)
