@@ -38,7 +38,7 @@
 //! - `grading`: the module of that name, and the questions that it adds to [`Solver`].
 //! - `pdf`: a `Book` of puzzles.
 //! - `png`: [`Format::Png`].
-//! - `screenshots`: reading a [`Collection`] from a PNG or a JPEG.
+//! - `screenshots`: reading a [`Collection`] from a picture.
 //! - `serde`: `Serialize` for results, and `Deserialize` too for boards, rules and solutions.
 //!
 //! # WebAssembly

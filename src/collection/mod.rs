@@ -8,9 +8,9 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::format::answer::Drawing;
 use crate::format::{MAX_BYTES, PuzzleFile, ReadError, ReadOptions, RenderError};
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Cell};
 
-/// The puzzles of one file, which may be a PNG or JPEG screenshot. Each is read when asked for, so a bad one does not hide the rest.
+/// The puzzles of one file, which may be a picture of one. Each is read when asked for, so a bad one does not hide the rest.
 ///
 /// ```
 /// use flowsat::Collection;
@@ -57,9 +57,16 @@ impl Collection {
         ))
     }
 
-    /// Whether `bytes` begin as a PNG or a JPEG does.
+    /// Whether `bytes` begin as a PNG, JPEG, WebP, GIF or BMP does.
     pub fn is_picture(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xFF\xD8\xFF")
+        // A board's first row may start with the same letters, so those alone do not tell.
+        match bytes {
+            [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => true,
+            [b'R', b'I', b'F', b'F', _, _, _, _, rest @ ..] => rest.starts_with(b"WEBPVP8"),
+            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', rest @ ..] => rest.contains(&0),
+            [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => true,
+            _ => false,
+        }
     }
 
     /// Whether `text` is an address, which is its own contents, rather than a file's name.
@@ -95,6 +102,24 @@ impl Collection {
             Contents::Text(file) => file.board(index, budget),
             #[cfg(feature = "screenshots")]
             Contents::Picture(picture) => Ok(picture.board.clone()),
+        }
+    }
+
+    /// Whether the file is in a form that only Numberlink has, so that where it states no rule, it means none.
+    pub fn is_numberlink(&self) -> bool {
+        match &self.0 {
+            Contents::Text(file) => file.is_numberlink(),
+            #[cfg(feature = "screenshots")]
+            Contents::Picture(picture) => picture.sighting.is_numberlink,
+        }
+    }
+
+    /// The edges along which a picture shows a line already, for [`Play::with`](crate::puzzle::Play::with). Text has none.
+    pub fn drawn(&self) -> &[[Cell; 2]] {
+        match &self.0 {
+            Contents::Text(_) => &[],
+            #[cfg(feature = "screenshots")]
+            Contents::Picture(picture) => &picture.drawn,
         }
     }
 

@@ -7,14 +7,15 @@ use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::PROOF_FUEL;
 use crate::format::answer::Drawing;
 use crate::format::{ReadError, RenderError};
-use crate::picture::screenshot::{self, PictureError, Sighting};
-use crate::puzzle::{Board, BoardBuilder, Rules};
+use crate::picture::screenshot::{PictureError, Sighting};
+use crate::puzzle::{Board, BoardBuilder, Cell, Rules};
 use crate::solve::{SolveError, Solver};
 
 #[derive(Clone, Debug)]
 pub(super) struct Picture {
     pub board: Board,
-    sighting: Arc<Sighting>,
+    pub drawn: Vec<[Cell; 2]>,
+    pub sighting: Arc<Sighting>,
     /// Far smaller than its pixels, which only an overlay needs again.
     file: Arc<[u8]>,
 }
@@ -41,12 +42,27 @@ fn is_solvable(board: &Board, rules: Rules, budget: &Budget) -> Result<bool, Und
 impl Picture {
     /// `rules` replace those of the picture.
     pub fn read(bytes: &[u8], rules: Option<Rules>, budget: &Budget) -> Result<Self, ReadError> {
-        let sighting = screenshot::read(bytes, budget).map_err(refusal)?;
+        let mut sighting = Sighting::read(bytes, budget).map_err(refusal)?;
+        let is_a_level = sighting.is_a_level();
+        // An uneven border can pass for gaps in an outline. A level that warps has no solution without.
+        for board in sighting
+            .readings
+            .iter_mut()
+            .filter(|board| is_a_level && board.has_warps())
+        {
+            let mut flat = BoardBuilder::from(&*board);
+            flat.warps.clear();
+            if let Ok(flat) = flat.build()
+                && is_solvable(&flat, Rules::FLOW_FREE, budget)?
+            {
+                *board = flat;
+            }
+        }
         let likeliest = &sighting.readings[0];
-        let is_plain = sighting.is_own && sighting.doubt.is_none();
+        let is_plain = !is_a_level && sighting.doubt.is_none();
         let rules = rules
             .or(sighting.rules)
-            .or((!sighting.is_own).then_some(Rules::FLOW_FREE));
+            .or(is_a_level.then_some(Rules::FLOW_FREE));
         let mut proper = Vec::new();
         for board in &sighting.readings {
             if is_plain || is_solvable(board, Rules::FLOW_FREE, budget)? {
@@ -69,20 +85,11 @@ impl Picture {
                 return Err(ReadError::doubting(why, board));
             }
         };
-        // An uneven border can pass for gaps in an outline. A level that warps has no solution without.
-        let mut flat = BoardBuilder::from(board);
-        flat.warps.clear();
-        let flat = flat
-            .build()
-            .ok()
-            .filter(|flat| !sighting.is_own && flat != board);
-        let board = match &flat {
-            Some(flat) if is_solvable(flat, Rules::FLOW_FREE, budget)? => flat,
-            _ => board,
-        };
         let mut board = board.clone().with_rules(rules);
         board.add_notes(note.map(str::to_owned));
+        let is_an_edge = |&[one, other]: &[Cell; 2]| board.neighbors(one).any(|next| next == other);
         Ok(Self {
+            drawn: sighting.drawn.iter().copied().filter(is_an_edge).collect(),
             board,
             file: bytes.into(),
             sighting: Arc::new(sighting),
@@ -90,6 +97,6 @@ impl Picture {
     }
 
     pub fn overlay(&self, drawing: &Drawing, budget: &Budget) -> Result<Vec<u8>, RenderError> {
-        screenshot::overlay(&self.file, &self.sighting.lattice, drawing, budget)
+        self.sighting.overlay(&self.file, drawing, budget)
     }
 }

@@ -173,6 +173,9 @@ impl std::error::Error for ReadError {}
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
+    /// A title cannot be set in a book, or its font cannot be used.
+    #[error("{0}")]
+    Lettering(String),
     /// The format has no way to say this about a board.
     #[error("the {format} format cannot hold {feature}")]
     CannotHold {

@@ -37,7 +37,7 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], budget: &Budget) -> Result<Cow<'a, str
         .fold(false, |found, byte| found | is_binary(byte))
     {
         return Err(ReadError::new(
-            "this is not a puzzle in text: it holds binary data, as an archive or a workbook does. Save it as text in UTF-8; of pictures, PNG and JPEG are read",
+            "this is not a puzzle in text: it holds binary data, as an archive or a workbook does. Save it as text in UTF-8; of pictures, PNG, JPEG, WebP, GIF and BMP are read",
         ));
     }
     Ok(match text.contains('\x1b') {

@@ -18,7 +18,7 @@ use crate::format::answer::{Drawing, Format};
 
 pub use crate::format::answer::Theme;
 #[cfg(feature = "pdf")]
-pub use pdf::{Book, Paper};
+pub use pdf::{Book, Clues, Paper};
 
 impl Drawing<'_> {
     /// The bytes of the drawing. Every format but PNG is UTF-8 and ends in a newline.

@@ -8,6 +8,8 @@ const WHITE: Rgb = Rgb::from_hex(0xffffff);
 pub(super) struct Paints {
     pub ground: Rgb,
     pub floor: Rgb,
+    /// Between a bridge's rails.
+    pub deck: Rgb,
     pub grid: Rgb,
     pub outline: Rgb,
     /// For walls and words.
@@ -27,6 +29,7 @@ impl Paints {
             Theme::Dark => Self {
                 ground: BACKGROUND,
                 floor: FLOOR,
+                deck: FLOOR,
                 grid: rgb(0x414860),
                 outline: rgb(0x7c86a8),
                 ink: rgb(0xe6e9f2),
@@ -38,6 +41,7 @@ impl Paints {
             Theme::Light => Self {
                 ground: WHITE,
                 floor: WHITE,
+                deck: rgb(0xd9dbe2),
                 grid: rgb(0x989eae),
                 outline: BACKGROUND,
                 ink: BACKGROUND,

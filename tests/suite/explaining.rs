@@ -438,6 +438,21 @@ fn loose_pieces_and_crosses_are_judged_exactly_and_the_least_is_taken_back() {
 }
 
 #[test]
+fn an_edge_that_the_board_lacks_is_illegal() {
+    let board: Board = "A.A\nB.B".parse().unwrap();
+    for edge in [[[0, 0], [0, 2]], [[7, 7], [7, 8]]] {
+        let play = Play::default().with(&[edge.map(Cell::from)], &[]);
+        let solver = Solver::new(Rules::NUMBERLINK);
+        for hint in [
+            solver.hint(&board, &play, None),
+            solver.hint_why(&board, &play),
+        ] {
+            assert!(matches!(hint, Ok(Hint::Illegal(_))), "{hint:?}");
+        }
+    }
+}
+
+#[test]
 fn a_wrong_last_cell_is_all_that_is_taken_back() {
     let (board, solver, mut reasons) =
         (example("plain-9x9"), Solver::new(Rules::FLOW_FREE), [0; 2]);

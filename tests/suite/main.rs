@@ -4,6 +4,8 @@
 mod answers;
 mod basics;
 mod boards;
+#[cfg(all(feature = "cli", feature = "pdf", feature = "png"))]
+mod books;
 mod conformance;
 #[cfg(feature = "grading")]
 mod fuzzing;
@@ -39,8 +41,13 @@ mod guards;
 mod limits;
 #[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]
 mod painting;
-#[cfg(all(feature = "cli", feature = "pdf", feature = "png"))]
-mod printing;
+#[cfg(all(
+    feature = "cli",
+    feature = "pdf",
+    feature = "png",
+    feature = "screenshots"
+))]
+mod printed;
 #[cfg(feature = "cli")]
 mod program;
 #[cfg(feature = "cli")]
@@ -59,5 +66,12 @@ mod setting;
 mod solving;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod suites;
+#[cfg(all(
+    feature = "cli",
+    feature = "pdf",
+    feature = "png",
+    feature = "screenshots"
+))]
+mod typesetting;
 #[cfg(feature = "cli")]
 mod verifying;

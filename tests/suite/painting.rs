@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use flowsat::puzzle::{Tile, Tiling};
-use flowsat::{Board, Cell};
+use flowsat::{Board, Cell, Color};
 use itertools::{Itertools, iproduct};
 
 pub type Rgb = [f32; 3];
@@ -25,12 +25,12 @@ pub const COLORS: [Rgb; 12] = [
 
 #[derive(Clone)]
 pub struct Picture {
-    width: usize,
+    pub width: usize,
     pub pixels: Vec<Rgb>,
 }
 
 impl Picture {
-    fn height(&self) -> usize {
+    pub fn height(&self) -> usize {
         self.pixels.len() / self.width
     }
 
@@ -131,21 +131,31 @@ impl Picture {
 pub struct Screen<'a> {
     board: &'a Board,
     pub pitch: f32,
+    left: f32,
+    /// The pipes that the player has drawn.
+    pub played: Vec<(Color, Vec<Cell>)>,
 }
 
 pub const TOP: f32 = 200.0;
 
 impl<'a> Screen<'a> {
     pub fn new(board: &'a Board) -> Self {
+        let hex_room = if board.tiling() == Tiling::Hex {
+            0.3
+        } else {
+            0.0
+        };
+        let warp_room = if board.warps().next().is_some() {
+            1.0
+        } else {
+            0.0
+        };
+        let pitch = 716.0 / (board.width() as f32 + hex_room + 2.0 * warp_room);
         Self {
             board,
-            pitch: 716.0
-                / (board.width() as f32
-                    + if board.tiling() == Tiling::Hex {
-                        0.3
-                    } else {
-                        0.0
-                    }),
+            pitch,
+            left: 2.0 + warp_room * pitch,
+            played: Vec::new(),
         }
     }
 
@@ -156,9 +166,54 @@ impl<'a> Screen<'a> {
             (column as f32, 0.0)
         };
         (
-            2.0 + (across + 0.5) * self.pitch,
+            self.left + (across + 0.5) * self.pitch,
             TOP + (row as f32 + drop + 0.5) * self.pitch,
         )
+    }
+
+    fn draw_pipes_and_bridges(&self, picture: &mut Picture, colors: &[Rgb]) {
+        let pitch = self.pitch;
+        let steps = self.played.iter().flat_map(|(color, cells)| {
+            cells
+                .iter()
+                .tuple_windows()
+                .flat_map(move |(&one, &other)| [(color, one, other), (color, other, one)])
+        });
+        // The lane from west to east goes over.
+        for (color, from, to) in steps.sorted_by_key(|step| step.1.row == step.2.row) {
+            let (start, end) = (self.center(from), self.center(to));
+            let length = (end.0 - start.0).hypot(end.1 - start.1);
+            let share = if length > 1.5 * pitch {
+                -0.7 * pitch / length
+            } else {
+                0.5
+            };
+            let end = (
+                start.0 + (end.0 - start.0) * share,
+                start.1 + (end.1 - start.1) * share,
+            );
+            picture.stroke(start, end, 0.165 * pitch, colors[color.index()]);
+        }
+        let bridges = self
+            .board
+            .cells()
+            .filter(|&cell| self.board.tile(cell) == Tile::Bridge);
+        for ((x, y), rail) in iproduct!(bridges.map(|cell| self.center(cell)), [-0.19, 0.19]) {
+            let points = [
+                (-0.47, 0.0),
+                (-0.17, 0.0),
+                (0.0, -0.13),
+                (0.17, 0.0),
+                (0.47, 0.0),
+            ];
+            for (from, to) in points
+                .map(|(across, down)| (x + across * pitch, y + (rail + down) * pitch))
+                .into_iter()
+                .tuple_windows()
+            {
+                picture.stroke(from, to, 0.02 * pitch, [210.0; 3]);
+            }
+        }
     }
 
     pub fn draw(&self, random: &mut Rng, colors: &[Rgb]) -> Picture {
@@ -186,11 +241,35 @@ impl<'a> Screen<'a> {
             )
         });
         picture.stroke((100.0, 1340.0), (620.0, 1340.0), 45.0, COLORS[4]);
+        // The strokes of a line of text, just over the board.
+        for x in (10..700)
+            .step_by(9)
+            .filter(|_| board.warps().next().is_none())
+        {
+            let (x, slant) = (x as f32, 6.0 * random.f32() - 3.0);
+            picture.stroke((x, TOP - 7.0), (x + slant, TOP - 30.0), 1.3, COLORS[7]);
+        }
+        for (color, (x, y)) in self
+            .played
+            .iter()
+            .flat_map(|(color, cells)| cells.iter().map(move |&cell| (color, self.center(cell))))
+        {
+            for line in (1..pitch as usize).filter(|_| !is_hex) {
+                let depth = y - pitch / 2.0 + line as f32;
+                picture.stroke(
+                    (x - pitch / 2.0, depth),
+                    (x + pitch / 2.0, depth),
+                    0.7,
+                    colors[color.index()].map(|channel| 0.16 * channel + 30.0),
+                );
+            }
+        }
         let cells = board
             .cells()
             .filter(|&cell| board.tile(cell) != Tile::Hole)
             .collect_vec();
-        let has_outline = is_hex || cells.len() < board.cells().count();
+        let has_outline =
+            is_hex || board.warps().next().is_some() || cells.len() < board.cells().count();
         let sides = if is_hex { 6 } else { 4 };
         for (is_thick_pass, &cell, side) in iproduct!([false, true], &cells, 0..sides) {
             let (center, angle) = (
@@ -208,7 +287,21 @@ impl<'a> Screen<'a> {
             let next = cells.iter().find(|&&next| {
                 (self.center(next).0 - beyond.0).hypot(self.center(next).1 - beyond.1) < 2.0
             });
-            let is_thick = next.map_or(has_outline, |next| !board.neighbors(cell).contains(next));
+            let is_a_warp = next.is_none() && !is_hex && board.across(cell, side).is_some();
+            let is_thick = next.map_or(has_outline && !is_a_warp, |next| {
+                !board.neighbors(cell).contains(next)
+            });
+            for (sign, dash) in iproduct!([-1.0, 1.0], 0..7).filter(|_| is_a_warp && is_thick_pass)
+            {
+                let outward = 0.55 + dash as f32 / 8.0;
+                let at = polar(f32::atan2(sign * 0.5, outward), outward.hypot(0.5) * pitch);
+                picture.stroke(
+                    at,
+                    at,
+                    2.5,
+                    [255., 150., 140.].map(|channel| channel * (1.0 - dash as f32 / 7.0)),
+                );
+            }
             let (radius, color) = if is_thick {
                 (2.5, [255., 150., 140.])
             } else {
@@ -223,6 +316,7 @@ impl<'a> Screen<'a> {
                 );
             }
         }
+        self.draw_pipes_and_bridges(&mut picture, colors);
         let has_letters = random.bool();
         for (color, (x, y)) in board
             .colors()

@@ -1,22 +1,45 @@
 //! Pictures as puzzles: flowsat's own, and others that are painted in the manner of the game.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use flowsat::generate::Request;
 use flowsat::puzzle::{Tile, Tiling};
-use flowsat::{Board, Cell, Collection, Drawing, Format, Rules, Solver};
+use flowsat::{Board, Cell, Collection, Drawing, Format, Rules, Solution, Solver};
 use itertools::Itertools;
 
 use crate::boards::{random_board, read, shape};
-use crate::painting::{COLORS, Screen, TOP};
+use crate::painting::{COLORS, Picture, Screen, TOP};
 use crate::program::Folder;
 
-fn seen(file: &[u8]) -> Result<Board, String> {
+pub fn seen(file: &[u8]) -> Result<Board, String> {
     Collection::read(file, None)
         .and_then(|file| file.boards().next().unwrap())
         .map_err(|error| error.to_string())
 }
 
-fn level(request: &Request, seed: u64) -> Board {
+pub fn drawn(file: &[u8]) -> BTreeSet<[Cell; 2]> {
+    let file = Collection::read(file, None).unwrap();
+    file.drawn()
+        .iter()
+        .map(|&[one, other]| [one.min(other), one.max(other)])
+        .collect()
+}
+
+pub fn edges(solution: &Solution) -> BTreeSet<[Cell; 2]> {
+    let steps = solution
+        .paths()
+        .flat_map(|(_, path)| path.iter().tuple_windows());
+    steps
+        .map(|(&one, &other)| [one.min(other), one.max(other)])
+        .collect()
+}
+
+pub fn solved(board: &Board) -> Solution {
+    Solver::new(Rules::FLOW_FREE).solve(board).unwrap().unwrap()
+}
+
+pub fn level(request: &Request, seed: u64) -> Board {
     Solver::new(Rules::FLOW_FREE)
         .seed(seed)
         .generate(request)
@@ -56,6 +79,174 @@ fn a_level_is_read_however_the_picture_is_worn() {
             );
         }
     }
+}
+
+#[test]
+fn bridges_and_warps_are_read_with_any_pipes_on_them() {
+    let mut random = Rng::with_seed(53);
+    for seed in 0..18 {
+        let side = random.u32(5..=12);
+        let mut request = Request::new(side, side);
+        (request.bridges, request.warps) = [(side as usize / 3, 0), (0, 3), (1, 1)][seed % 3];
+        let (board, mut colors) = (level(&request, seed as u64), COLORS);
+        random.shuffle(&mut colors);
+        let mut screen = Screen::new(&board);
+        // None, some or all, each as far as the player got.
+        let played = solved(&board)
+            .paths()
+            .map(|(_, path)| {
+                path[..[0, random.usize(..=path.len()), path.len()][seed / 6]].to_vec()
+            })
+            .collect();
+        let played = Solution::from_paths(played);
+        screen.played = played
+            .paths()
+            .map(|(color, path)| (color, path.to_vec()))
+            .collect();
+        let picture = screen.draw(&mut random, &colors);
+        for (wear, file) in [picture.png(), picture.jpeg(), picture.halved().png()]
+            .iter()
+            .enumerate()
+        {
+            assert_eq!(
+                seen(file).map(|board| shape(&board)),
+                Ok(shape(&board)),
+                "seed {seed}, wear {wear}"
+            );
+            assert_eq!(drawn(file), edges(&played), "seed {seed}, wear {wear}");
+        }
+    }
+}
+
+#[test]
+fn a_hint_goes_on_from_the_pipes_or_takes_them_back() {
+    let (folder, text) = (Folder::new(), "A...A\nB...B\nC...C\nD...D\nE...E");
+    let board: Board = text.parse().unwrap();
+    let shoot = |name, cells: &[[u32; 2]]| {
+        let mut screen = Screen::new(&board);
+        screen.played = vec![(
+            board.color("A").unwrap(),
+            cells.iter().map(|&cell| cell.into()).collect(),
+        )];
+        std::fs::write(
+            folder.path(name),
+            screen.draw(&mut Rng::with_seed(1), &COLORS).png(),
+        )
+        .unwrap();
+    };
+    shoot("right.png", &[[0, 0], [0, 1], [0, 2], [0, 3], [0, 4]]);
+    shoot("wrong.png", &[[0, 0], [0, 1], [1, 1]]);
+    let next = folder.run("hint right.png -f grid").ends(0).out;
+    assert!(
+        next.starts_with("RRRRR\n") && next.contains("next, Color") && !next.contains("'R'"),
+        "{next}"
+    );
+    assert!(
+        folder
+            .run("hint wrong.png")
+            .ends(1)
+            .out
+            .ends_with("take back Color 'R' at [0,1]-[1,1]\n")
+    );
+    folder.write("board.txt", text);
+    assert!(
+        folder
+            .run("hint board.txt --played wrong.png")
+            .ends(1)
+            .out
+            .contains("take back Color 'A'")
+    );
+    folder
+        .run("hint example.txt --played wrong.png")
+        .ends(2)
+        .says("another puzzle");
+}
+
+#[test]
+fn every_format_is_read_and_a_picture_on_its_side_is_turned() {
+    let (folder, board) = (Folder::new(), level(&Request::new(5, 6), 4));
+    let picture = Screen::new(&board)
+        .draw(&mut Rng::with_seed(4), &COLORS)
+        .halved();
+    let upright = image::RgbImage::from_raw(
+        picture.width as u32,
+        picture.height() as u32,
+        picture.bytes(),
+    )
+    .unwrap();
+    for format in [
+        image::ImageFormat::WebP,
+        image::ImageFormat::Gif,
+        image::ImageFormat::Bmp,
+    ] {
+        let mut file = std::io::Cursor::new(Vec::new());
+        upright.write_to(&mut file, format).unwrap();
+        assert_eq!(
+            shape(&seen(file.get_ref()).unwrap()),
+            shape(&board),
+            "{format:?}"
+        );
+    }
+    assert_eq!(seen(b"BM.\n..M\nB..").unwrap().width(), 3);
+    let (turned, mut file) = (image::imageops::rotate270(&upright), Vec::new());
+    let mut encoder = jpeg_encoder::Encoder::new(&mut file, 90);
+    // One entry: the orientation, 6, which is a quarter turn clockwise.
+    encoder
+        .add_app_segment(
+            1,
+            b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0",
+        )
+        .unwrap();
+    encoder
+        .encode(
+            &turned,
+            turned.width() as u16,
+            turned.height() as u16,
+            jpeg_encoder::ColorType::Rgb,
+        )
+        .unwrap();
+    std::fs::write(folder.path("shot.jpg"), &file).unwrap();
+    folder.run("shot.jpg --overlay -o solved.png").ends(0);
+    let overlay = std::fs::read(folder.path("solved.png")).unwrap();
+    assert_eq!(
+        [&file, &overlay].map(|file| shape(&seen(file).unwrap())),
+        [shape(&board), shape(&board)]
+    );
+    assert_eq!(drawn(&overlay), edges(&solved(&board)));
+}
+
+#[test]
+fn discs_on_no_grid_are_refused_as_such() {
+    let mut picture = Picture {
+        width: 600,
+        pixels: vec![[0.0; 3]; 600 * 600],
+    };
+    let at = |turn: f32, radius: f32| {
+        (
+            300.0 + radius * (turn * 0.698).cos(),
+            300.0 + radius * (turn * 0.698).sin(),
+        )
+    };
+    for (spoke, ring) in itertools::iproduct!(0..9, 1..5) {
+        let (turn, radius) = (spoke as f32, 68.0 * ring as f32);
+        picture.stroke(
+            at(turn, radius),
+            at(turn + 1.0, radius),
+            0.8,
+            [120., 65., 60.],
+        );
+        picture.stroke(
+            at(turn, radius),
+            at(turn, radius - 68.0),
+            0.8,
+            [120., 65., 60.],
+        );
+    }
+    for disc in 0..8 {
+        let center = at(disc as f32 + 0.5, 96.0 + 64.0 * (disc % 3) as f32);
+        picture.stroke(center, center, 19.0, COLORS[disc / 2]);
+    }
+    assert!(seen(&picture.png()).unwrap_err().contains("not on a grid"));
 }
 
 #[test]

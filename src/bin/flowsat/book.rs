@@ -9,6 +9,7 @@ use flowsat::{Board, Solution};
 
 use crate::args::Shared;
 use crate::batch::{Item, Page, Picture};
+use crate::contents::Contents;
 use crate::figure::Figure;
 use crate::status::{Done, Failure};
 
@@ -18,6 +19,12 @@ pub(crate) struct Binding {
     /// The heading of each page of puzzles
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// The path of a TrueType or OpenType font for the titles, as for Japanese
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
+    /// numbers or discs [default: discs under both rules, else numbers]
+    #[arg(long, value_name = "LOOK", hide_possible_values = true)]
+    clues: Option<ClueLook>,
     /// a4 (default) or letter
     #[arg(
         long,
@@ -31,11 +38,17 @@ pub(crate) struct Binding {
     per_page: Option<NonZeroU8>,
 }
 
-/// The library's own type is there only with the feature.
+/// The library's own types are there only with the feature.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum PaperSize {
     A4,
     Letter,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum ClueLook {
+    Numbers,
+    Discs,
 }
 
 fn per_page(text: &str) -> Result<NonZeroU8, &'static str> {
@@ -62,6 +75,7 @@ pub(crate) fn enter(
         solution,
         marks: None,
         caption,
+        difficulty: difficulty.flatten(),
     };
     page.push(Item::Picture(Picture::Undrawn(Box::new((board, figure)))));
 }
@@ -72,25 +86,25 @@ impl Binding {
             Ok(())
         } else {
             Err(Failure::usage(
-                "--title, --paper and --per_page are for a PDF",
+                "--title, --font, --clues, --paper and --per_page are for a PDF",
             ))
         }
     }
 
-    /// Writes the book, if `job` can `enter` each of `count` puzzles.
+    /// Writes the book, if `job` can `enter` each of its puzzles.
     #[cfg(feature = "pdf")]
     pub fn print(
         &self,
         output: Option<&Path>,
         inputs: &[PathBuf],
-        count: usize,
+        contents: &Contents,
         shared: &Shared,
         job: impl Fn(&Page) -> Done + Sync,
     ) -> Done {
         use std::io::Write;
 
         use flowsat::Book;
-        use flowsat::picture::Paper;
+        use flowsat::picture::{Clues, Paper};
 
         use crate::batch::{self, Size};
         use crate::output::{Destination, is_pattern};
@@ -119,15 +133,38 @@ impl Binding {
         if let Some(count) = self.per_page {
             book = book.per_page(count);
         }
+        if let Some(look) = self.clues {
+            book = book.clues(if look == ClueLook::Numbers {
+                Clues::Numbers
+            } else {
+                Clues::Discs
+            });
+        }
+        if let Some(path) = &self.font {
+            book = book.font(crate::input::bytes(path, shared)?);
+        }
+        book.check_titles(
+            contents
+                .lots
+                .iter()
+                .filter_map(|lot| lot.section.as_deref()),
+        )?;
+        let (mut entries, count) = (Vec::new(), contents.made());
         let mut add = |_, picture| {
             if let Picture::Undrawn(entry) = picture {
-                book.add(entry.0, entry.1.solution, entry.1.caption);
+                entries.push(*entry);
             }
             Ok(())
         };
         let size = Size::side_by_side(count, shared);
         let status = batch::run(size, &mut Destination::Stdout, &mut add, job)?;
         if status <= Status::No {
+            for (lot, entries) in contents.choose(entries) {
+                lot.section.iter().for_each(|title| book.section(title));
+                for (board, figure) in entries {
+                    book.add(board, figure.solution, figure.caption);
+                }
+            }
             let time = shared.time_for(count);
             destination.write_all(&book.render(&shared.shared_step(time))?)?;
         }
@@ -139,7 +176,7 @@ impl Binding {
         &self,
         _: Option<&Path>,
         _: &[PathBuf],
-        _: usize,
+        _: &Contents,
         _: &Shared,
         _: impl Fn(&Page) -> Done + Sync,
     ) -> Done {

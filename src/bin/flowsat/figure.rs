@@ -1,5 +1,6 @@
 //! What is shown on a board.
 
+use flowsat::explain::Difficulty;
 use flowsat::puzzle::PencilMarks;
 use flowsat::{Board, Drawing, Solution};
 
@@ -8,6 +9,8 @@ pub(crate) struct Figure {
     pub solution: Option<Solution>,
     pub marks: Option<PencilMarks>,
     pub caption: String,
+    /// For its place in a book.
+    pub difficulty: Option<Difficulty>,
 }
 
 impl Figure {

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use flowsat::format::Transcript;
 use flowsat::grading::InputFile;
-use flowsat::{Board, Budget, Collection, Drawing, Profile, Undecided};
+use flowsat::{Board, Budget, Cell, Collection, Drawing, Profile, Undecided};
 
 use crate::args::Shared;
 use crate::output::note;
@@ -192,6 +192,14 @@ impl Puzzles {
         {
             note(&line);
         }
+    }
+
+    /// The edges that are drawn in the first file, if that is a picture.
+    pub fn drawn(&self) -> &[[Cell; 2]] {
+        self.source(0)
+            .puzzles
+            .as_ref()
+            .map_or(&[], Collection::drawn)
     }
 
     pub fn overlay(

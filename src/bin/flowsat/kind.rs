@@ -5,7 +5,7 @@ use clap::builder::RangedU64ValueParser;
 use flowsat::generate::Request;
 use flowsat::puzzle::Tiling;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct Kind {
     /// The number of colours [default: as few as come readily]
     #[arg(long, alias = "colours", value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]

@@ -6,6 +6,7 @@ mod batch;
 mod book;
 mod choice;
 mod commands;
+mod contents;
 mod exit;
 mod figure;
 mod findings;
@@ -17,6 +18,7 @@ mod printer;
 mod progress;
 mod proof;
 mod puzzle_text;
+mod section;
 mod status;
 
 use std::process::ExitCode;

@@ -100,6 +100,7 @@ impl Printer<'_, '_> {
             solution: None,
             marks: Some(marks),
             caption,
+            ..Figure::default()
         })
     }
 

@@ -12,7 +12,8 @@ use super::course::{Course, Knowledge};
 use super::wording::Names;
 use crate::graph::Graph;
 use crate::puzzle::{
-    Board, Cell, Claim, Color, Coloring, Edges, Fault, PartialPath, Play, Solution, whole_paths,
+    Board, Cell, Claim, Color, Coloring, Edges, Fault, FaultKind, PartialPath, Play, Solution,
+    Tile, whole_paths,
 };
 use crate::solve::{Run, SolveError, Solver, Uniqueness};
 
@@ -213,7 +214,19 @@ impl Run<'_> {
     }
 
     fn standing(&mut self, played: &Play) -> Result<Standing, SolveError> {
-        let edges = &played.edges;
+        let (board, edges) = (self.board, &played.edges);
+        let is_an_edge = |&&[one, other]: &&[Cell; 2]| {
+            board.contains(one)
+                && board.tile(one) != Tile::Hole
+                && board.neighbors(one).contains(&other)
+        };
+        if let Some(ends) = edges.on.iter().find(|ends| !is_an_edge(ends)) {
+            return Ok(Standing::Illegal(vec![Fault::new(
+                FaultKind::BadStep,
+                ends[1],
+                None,
+            )]));
+        }
         match &played.claim {
             Claim::Paths {
                 pieces,

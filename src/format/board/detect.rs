@@ -42,7 +42,9 @@ fn foreign(text: &str) -> Option<&'static str> {
         _ if starts(&["p cnf ", "c flowsat ", "| flowsat "]) => {
             "this is an exported formula or matrix, not a puzzle; `flowsat decode` takes it if its header is whole"
         }
-        _ if starts(&["<svg"]) => "this is an SVG picture; of pictures, flowsat reads PNG and JPEG",
+        _ if starts(&["<svg"]) => {
+            "this is an SVG picture; of pictures, flowsat reads PNG, JPEG, WebP, GIF and BMP"
+        }
         _ if starts(&["<?xml", "<!"])
             || (starts(&["<"]) && (has_tags() || text.matches("</").count() > 1)) =>
         {

@@ -54,6 +54,10 @@ impl PuzzleFile {
         puzzlink::is_link(text) || puzzlink::is_address(text)
     }
 
+    pub fn is_numberlink(&self) -> bool {
+        matches!(self.contents.format, Some(Puzzlink | Contest | Pzprv3))
+    }
+
     pub fn len(&self) -> usize {
         self.contents.spans.len()
     }

@@ -7,23 +7,38 @@ use pdf_writer::{Content, Name, Str};
 
 use super::font::Font;
 use crate::format::Rgb;
+use crate::format::answer::Theme;
 use crate::picture::scene::Scene;
 use crate::picture::surface::{Nib, Pen, Point, Shapes, Surface};
+use crate::picture::theme::Paints;
 
-pub(super) const FONT: Name = Name(b"F");
+/// By [`Type`].
+pub(super) const FONTS: [Name; 2] = [Name(b"F"), Name(b"H")];
 
-pub(super) struct Page<'a> {
-    content: Content,
-    pub font: &'a mut Font,
+#[derive(Clone, Copy)]
+pub(super) enum Type {
+    Body,
+    /// In the user's font, if that has the words.
+    Heading,
 }
 
-impl<'a> Page<'a> {
-    pub fn new(height: f64, font: &'a mut Font) -> Self {
+pub(super) struct Page<'a, 'f> {
+    pub size: Point,
+    content: Content,
+    fonts: &'a mut [Font<'f>; 2],
+}
+
+impl<'a, 'f> Page<'a, 'f> {
+    pub fn new(size: Point, fonts: &'a mut [Font<'f>; 2]) -> Self {
         let mut content = Content::new();
         content
-            .transform([1.0, 0.0, 0.0, -1.0, 0.0, height as f32])
+            .transform([1.0, 0.0, 0.0, -1.0, 0.0, size.1 as f32])
             .set_line_join(LineJoinStyle::RoundJoin);
-        Self { content, font }
+        Self {
+            size,
+            content,
+            fonts,
+        }
     }
 
     /// Draws `scene` with its top left at `corner`.
@@ -37,6 +52,30 @@ impl<'a> Page<'a> {
         scene.draw(self)?;
         self.content.restore_state();
         Ok(())
+    }
+
+    /// One line with the middle of its baseline `at` a point, as large as its `room` lets it be.
+    pub fn write(&mut self, kind: Type, at: Point, largest: f64, room: f64, text: &str) {
+        let kind = if self.fonts[kind as usize].has(text) {
+            kind
+        } else {
+            Type::Body
+        };
+        self.fill_with(Paints::of(Theme::Light).ink);
+        self.show(kind, at, text, |width| largest.min(room / width));
+    }
+
+    /// At the `size` that suits its width at size 1.
+    fn show(&mut self, kind: Type, at: Point, text: &str, size: impl Fn(f64) -> f64) {
+        let (bytes, width) = self.fonts[kind as usize].encode(text);
+        let left = at.0 - size(width) * width / 2.0;
+        let upright = [1.0, 0.0, 0.0, -1.0, left as f32, at.1 as f32];
+        self.content
+            .begin_text()
+            .set_font(FONTS[kind as usize], size(width) as f32)
+            .set_text_matrix(upright)
+            .show(Str(&bytes))
+            .end_text();
     }
 
     pub fn finish(self) -> Vec<u8> {
@@ -79,7 +118,7 @@ fn shares(color: Rgb) -> [f32; 3] {
     color.channels().map(|channel| f32::from(channel) / 255.0)
 }
 
-impl Surface for Page<'_> {
+impl Surface for Page<'_, '_> {
     fn tiles(&mut self, fill: Rgb, edge: Rgb, tiles: Shapes) -> fmt::Result {
         self.take(Pen::round(edge, 1.0));
         self.fill_with(fill);
@@ -121,20 +160,12 @@ impl Surface for Page<'_> {
     }
 
     fn text(&mut self, ink: Rgb, at: Point, size: f64, text: &str) -> fmt::Result {
-        let (bytes, width) = self.font.encode(text);
         self.fill_with(ink);
-        let left = at.0 - size * width / 2.0;
-        let upright = [1.0, 0.0, 0.0, -1.0, left as f32, at.1 as f32];
-        self.content
-            .begin_text()
-            .set_font(FONT, size as f32)
-            .set_text_matrix(upright)
-            .show(Str(&bytes))
-            .end_text();
+        self.show(Type::Body, at, text, |_| size);
         Ok(())
     }
 
     fn can_write(&self, text: &str) -> bool {
-        text.chars().all(|character| self.font.has(character))
+        self.fonts[Type::Body as usize].has(text)
     }
 }

@@ -2,6 +2,8 @@
 
 mod notes;
 
+use std::collections::BTreeSet;
+use std::f64::consts::TAU;
 use std::fmt;
 use std::ops::Range;
 
@@ -16,6 +18,10 @@ use crate::puzzle::{Axis, Board, Cell, Color, Side, Tile, Tiling};
 pub(super) const CELL: f64 = 40.0;
 const MARGIN: f64 = 18.0;
 const PIPE: f64 = 13.0;
+/// A path in a book, which must not pass for a wall.
+const INKED: Rgb = Rgb::from_hex(0x70747c);
+/// From one of a bridge's rails to the other.
+const RAILS: f64 = 21.0;
 const DOT: f64 = 14.5;
 /// The dark edge of a pale dot or path.
 const CASING: f64 = 1.3;
@@ -27,8 +33,10 @@ pub(super) struct Scene<'a> {
     drawing: &'a Drawing<'a>,
     paints: Paints,
     pub rows: Range<u32>,
-    /// Whether paths are plain dark lines, which are the clearest in small print.
+    /// Whether paths are plain grey lines, which are the clearest in small print.
     pub is_inked: bool,
+    /// Whether endpoints are plain numbers, as in Numberlink.
+    pub is_bare: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -38,6 +46,7 @@ impl<'a> Scene<'a> {
             paints: Paints::of(drawing.theme),
             rows: 0..drawing.board.height(),
             is_inked: false,
+            is_bare: false,
         }
     }
 
@@ -143,6 +152,9 @@ impl<'a> Scene<'a> {
             .map(|color| self.paints.fill(color))
             .collect_vec();
         self.floor(self.paints.floor, self.cells(), out)?;
+        if self.is_inked {
+            self.floor(self.paints.ink, inner_holes(self.board()).into_iter(), out)?;
+        }
         self.highlights(out)?;
         self.borders(out)?;
         self.pipes(&colors, out)?;
@@ -208,7 +220,7 @@ impl<'a> Scene<'a> {
 
     fn pen_of(&self, color: Rgb) -> Pen {
         if self.is_inked {
-            Pen::round(self.paints.ink, PIPE / 2.0)
+            Pen::round(INKED, PIPE / 2.2)
         } else {
             Pen::round(color, PIPE)
         }
@@ -253,8 +265,27 @@ impl<'a> Scene<'a> {
                 width,
                 nib: Nib::Flat,
             };
-            out.stroke(flat(self.paints.ink, PIPE + 10.0), deck(14.0).iter())?;
-            out.stroke(flat(self.paints.floor, PIPE + 6.0), deck(14.5).iter())?;
+            let rail = if self.paints.is_cased { 2.8 } else { 2.0 };
+            out.stroke(flat(self.paints.ink, RAILS + rail), deck(14.0).iter())?;
+            out.stroke(flat(self.paints.deck, RAILS - rail), deck(14.5).iter())?;
+            if self.paints.is_cased {
+                // The wings of a bridge on a map, which tell it from two walls where there is no colour.
+                let reach = if self.is_hex() { 15.5 } else { 17.5 };
+                let wing = |(side, sign): (Side, f64)| {
+                    [(13.5, RAILS / 2.0), (reach, RAILS / 2.0 + reach - 13.5)].map(
+                        |(outward, aside)| {
+                            let turn = f64::atan2(sign * aside, outward) / TAU
+                                * f64::from(tiling.side_count());
+                            self.polar(cell, side, turn, outward.hypot(aside))
+                        },
+                    )
+                };
+                let wings = [one, other]
+                    .into_iter()
+                    .cartesian_product([-1.0, 1.0])
+                    .map(wing);
+                out.stroke(Pen::round(self.paints.ink, rail), wings)?;
+            }
             if let Some(pen) = riders.get(&cell) {
                 self.pipe(flat(pen.ink, pen.width), &deck(16.0), out)?;
             }
@@ -265,23 +296,34 @@ impl<'a> Scene<'a> {
     /// Labels that the font lacks would all look alike, so then every colour has a number.
     fn endpoints(&self, colors: &[Rgb], out: &mut dyn Surface) -> fmt::Result {
         let board = self.board();
-        let has_labels = board
-            .colors()
-            .all(|color| out.can_write(board.label(color)));
+        let suits = |label: &str| {
+            if self.is_bare {
+                label.bytes().all(|byte| byte.is_ascii_digit())
+            } else {
+                out.can_write(label)
+            }
+        };
+        let has_labels = board.colors().all(|color| suits(board.label(color)));
         for color in board.colors() {
             let label = if has_labels {
                 board.label(color).to_owned()
             } else {
                 (color.index() + 1).to_string()
             };
-            let size = (34 / label.chars().count()).min(17) as f64;
-            let fill = colors[color.index()];
+            let (size, fill) = if self.is_bare {
+                ((38 / label.len()).min(22) as f64, self.paints.floor)
+            } else {
+                (
+                    (34 / label.chars().count()).min(17) as f64,
+                    colors[color.index()],
+                )
+            };
             let shown = board
                 .endpoints(color)
                 .into_iter()
                 .filter(|end| self.rows.contains(&end.row));
             for center @ Point(x, y) in shown.map(|end| self.center(end)) {
-                if self.paints.is_cased {
+                if self.paints.is_cased && !self.is_bare {
                     out.disc(self.paints.ink, center, DOT + CASING)?;
                 }
                 out.disc(fill, center, DOT)?;
@@ -291,4 +333,29 @@ impl<'a> Scene<'a> {
         }
         Ok(())
     }
+}
+
+/// The holes that no chain of holes joins to the outside. Left blank in print, they would pass for cells.
+pub(super) fn inner_holes(board: &Board) -> BTreeSet<Cell> {
+    let around = |cell| {
+        board
+            .tiling()
+            .sides()
+            .map(move |side| board.beside(cell, side))
+    };
+    let mut holes: BTreeSet<_> = board
+        .cells()
+        .filter(|&cell| board.tile(cell) == Tile::Hole)
+        .collect();
+    let mut outer = holes
+        .iter()
+        .copied()
+        .filter(|&hole| around(hole).contains(&None))
+        .collect_vec();
+    while let Some(hole) = outer.pop() {
+        if holes.remove(&hole) {
+            outer.extend(around(hole).flatten());
+        }
+    }
+    holes
 }

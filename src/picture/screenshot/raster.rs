@@ -4,8 +4,7 @@ use std::io::Cursor;
 use std::ops::{Add, Mul, Sub};
 use std::sync::LazyLock;
 
-use image::buffer::ConvertBuffer;
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::{MAX_PIXELS, PictureError, median};
 use crate::budget::Budget;
@@ -20,6 +19,10 @@ pub(super) struct Point {
 }
 
 impl Point {
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
     /// The unit vector this many turns clockwise of east.
     pub fn towards(turns: f32) -> Self {
         let (y, x) = (turns * std::f32::consts::TAU).sin_cos();
@@ -109,9 +112,28 @@ impl Shade {
             .sqrt()
     }
 
+    /// How far it is from a grey.
+    pub fn chroma(self) -> f32 {
+        self.distance(Self([self.luma(); 3]))
+    }
+
+    /// With this `share` of the `other`.
+    pub fn mixed(self, other: Self, share: f32) -> Self {
+        Self(
+            [0, 1, 2].map(|channel| self.0[channel] + (other.0[channel] - self.0[channel]) * share),
+        )
+    }
+
     pub fn median(shades: &[Self]) -> Self {
         Self([0, 1, 2].map(|channel| median(shades.iter().map(|shade| shade.0[channel]))))
     }
+}
+
+/// How lines stand out from their ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Polarity {
+    LightOnDark,
+    DarkOnLight,
 }
 
 /// It has at least one pixel.
@@ -153,6 +175,21 @@ fn stated_rules(file: &[u8]) -> Result<Option<Rules>, PictureError> {
         .map_err(damaged)
 }
 
+/// Lays pixels of four bytes on white, as a browser shows a drawing that has no ground.
+fn on_paper(mut bytes: Vec<u8>) -> Vec<u8> {
+    let count = bytes.len() / 4;
+    for index in 0..count {
+        let mut pixel = [0; 4];
+        pixel.copy_from_slice(&bytes[4 * index..][..4]);
+        if pixel[3] < u8::MAX {
+            pixel = pixel.map(|channel| !((u16::from(!channel) * u16::from(pixel[3]) / 255) as u8));
+        }
+        bytes[3 * index..][..4].copy_from_slice(&pixel);
+    }
+    bytes.truncate(3 * count);
+    bytes
+}
+
 impl Raster {
     /// The picture as it is shown: turned as its EXIF data says.
     pub fn decode(file: &[u8], budget: &Budget) -> Result<Self, PictureError> {
@@ -166,15 +203,14 @@ impl Raster {
         let orientation = decoder.orientation().map_err(damaged)?;
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         image.apply_orientation(orientation);
-        // `convert` is compiled here, and `into_rgb8` in a crate that is built unoptimised.
-        let image: RgbImage = match image {
-            DynamicImage::ImageRgba8(image) => image.convert(),
-            other => other.into_rgb8(),
-        };
         Ok(Self {
             width: image.width() as usize,
             height: image.height() as usize,
-            bytes: image.into_raw(),
+            bytes: if image.has_alpha() {
+                on_paper(image.into_rgba8().into_raw())
+            } else {
+                image.into_rgb8().into_raw()
+            },
             rules: stated_rules(file)?,
         })
     }
@@ -204,5 +240,29 @@ impl Raster {
     /// Black outside the picture.
     pub fn at(&self, point: Point) -> Shade {
         self.get(point).unwrap_or_default()
+    }
+
+    /// How much of the colour of a line there is at the pixel nearest `point`, from 0 to 255.
+    pub fn ink(&self, Point { x, y }: Point, polarity: Polarity) -> f32 {
+        let nearest = self.pixel(
+            (x as usize).min(self.width - 1),
+            (y as usize).min(self.height - 1),
+        );
+        match polarity {
+            Polarity::LightOnDark => Shade::of(nearest).luma(),
+            Polarity::DarkOnLight => 255.0 - Shade::of(nearest).luma(),
+        }
+    }
+
+    /// Between the four nearest pixels.
+    pub fn smooth(&self, Point { x, y }: Point) -> Shade {
+        let between = |at: f32, size: usize| {
+            let at = (at - 0.5).clamp(0.0, (size - 1) as f32);
+            (at as usize, (at as usize + 1).min(size - 1), at.fract())
+        };
+        let ((left, right, across), (top, bottom, down)) =
+            (between(x, self.width), between(y, self.height));
+        let row = |y| Shade::of(self.pixel(left, y)).mixed(Shade::of(self.pixel(right, y)), across);
+        row(top).mixed(row(bottom), down)
     }
 }

@@ -85,15 +85,21 @@ pub fn read(file: &[u8], index: usize) -> Result<Value, Trouble> {
     let budget = host::solver(Rules::default(), READING_SECONDS).budget();
     let mut options = ReadOptions::default();
     options.budget = Some(budget.clone());
-    let (board, doubt, count) = match Collection::read(file, options) {
+    let read = Collection::read(file, options);
+    let (board, doubt) = match &read {
         Ok(collection) => (
             collection.board(index.min(collection.len() - 1), &budget)?,
             None,
-            collection.len(),
         ),
         Err(error) => {
             let doubt = "as it was read, it has no solution by the game's rules, so part of it may be cut off, covered or misread";
-            (error.doubted_board().cloned().ok_or(error)?, Some(doubt), 1)
+            (
+                error
+                    .doubted_board()
+                    .cloned()
+                    .ok_or_else(|| error.clone())?,
+                Some(doubt),
+            )
         }
     };
     let notes = board
@@ -103,14 +109,21 @@ pub fn read(file: &[u8], index: usize) -> Result<Value, Trouble> {
         .chain(doubt)
         .map(for_the_page)
         .collect_vec();
-    // These formats are Numberlink's own, and state no rule because it has none.
-    let text = String::from_utf8_lossy(file);
-    let is_numberlink = Collection::is_url(text.trim())
-        || ["numlin", "LINE_NUM"]
-            .iter()
-            .any(|word| text.contains(word));
-    let rules = board.rules().or(is_numberlink.then_some(Rules::NUMBERLINK));
-    Ok(json!({"draft": Draft::of(&board)?, "notes": notes, "count": count, "rules": rules}))
+    let file = read.as_ref().ok();
+    let rules = board.rules().or(file
+        .is_some_and(Collection::is_numberlink)
+        .then_some(Rules::NUMBERLINK));
+    let edges = Edges {
+        on: file.map(Collection::drawn).unwrap_or_default().to_vec(),
+        off: Vec::new(),
+    };
+    Ok(json!({
+        "draft": Draft::of(&board)?,
+        "drawn": Drawn::default().amended(&board, &edges, &Edges::default()),
+        "notes": notes,
+        "count": file.map_or(1, Collection::len),
+        "rules": rules,
+    }))
 }
 
 impl Question {

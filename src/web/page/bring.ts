@@ -12,10 +12,10 @@ const MOST_BYTES = 64 << 20;
 
 const encoded = (text: string) => new TextEncoder().encode(text);
 
-/** The library reads PNG and JPEG, and the browser can turn other pictures into one of those. */
+/** The browser turns the pictures that the library cannot decode into PNG. */
 async function bytesOf(file: Blob): Promise<Uint8Array> {
   if (file.size > MOST_BYTES) throw new Error("This file is too large for the page.");
-  const picture = /^image\/(?!png|jpeg)/.test(file.type)
+  const picture = /^image\/(?!png|jpeg|webp|gif|bmp)/.test(file.type)
     ? await createImageBitmap(file).catch(() => undefined)
     : undefined;
   if (!picture) return new Uint8Array(await file.arrayBuffer());
@@ -128,14 +128,15 @@ export class Bringer {
 
   private async read(bytes: Uint8Array, given: { rules?: Rules; picture?: File; bookmark?: Bookmark }) {
     const { desk } = this;
-    const { draft, notes, count, rules: stated } = await this.searcher.read(bytes, given.bookmark?.index ?? 0);
+    const { draft, drawn, notes, count, rules: stated } = await this.searcher.read(bytes, given.bookmark?.index ?? 0);
     const open = [...desk.past.slice(-5), desk.work].map((work) => work.bookmark?.pack);
     const bookmark =
       given.bookmark ?? (count > 1 ? { pack: desk.shelf.keepPack(bytes, open), index: 0, count } : undefined);
     const rules = given.rules ?? stated;
+    const play = drawn.lines.length ? drawn : {};
     this.lay(
       draft,
-      { rules: rules ?? desk.work.rules, assumes_rules: rules ? undefined : true, bookmark },
+      { rules: rules ?? desk.work.rules, assumes_rules: rules ? undefined : true, bookmark, ...play },
       given.picture,
     );
     if (notes.length) desk.notify(notes.map(sentence).join("\n"));
@@ -174,7 +175,7 @@ export class Bringer {
     this.desk.redraft(draft, { bookmark: undefined, assumes_rules: undefined, last: undefined, ...more });
     this.before = before === this.desk.work ? undefined : before;
     this.showSource(picture);
-    this.showTab(picture ? "edit" : "play");
+    this.showTab(picture && !more.lines ? "edit" : "play");
   }
 
   /** A puzzle that cannot be read does not stand in the way of the next. */

@@ -125,6 +125,8 @@ export type FileKind = "text" | "svg" | "dimacs" | "dlx";
 
 export interface Reading {
   draft: Draft;
+  /** What a picture shows as played. */
+  drawn: Drawn;
   notes: string[];
   count: number;
   /** Those that the file states. */

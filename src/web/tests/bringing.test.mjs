@@ -43,6 +43,18 @@ onEachDevice("a picture is picked, dropped or pasted, and stands beside what was
   assert.ok(await visit.page.locator("#source").isHidden());
 });
 
+onEachDevice("the lines in a picture are the play", async (visit) => {
+  await visit.send("paste", "R...R\nB...B\nY...Y");
+  await visit.drag([0, 0], [0, 1], [0, 2]);
+  const [lines, picture] = [await visit.lines(), await visit.download("PNG")];
+  await visit.send("paste", "A.A");
+  await visit.page.evaluate(() => localStorage.clear());
+  await visit.send("drop", { name: "shot.png", type: "image/png", bytes: [...picture] });
+  await visit.sees("Your picture");
+  assert.deepEqual(await visit.lines(), lines);
+  await visit.shot("played-picture");
+});
+
 onEachDevice("rules come with a file, and leave with its text and its picture", async (visit) => {
   const rules = async () => /^rules: (.*)$/m.exec(String(await visit.download("Puzzle text")))?.[1];
   await visit.send("paste", "rules: covers_board\nA...\n.BA.\n....\nCCB.");

@@ -12,6 +12,7 @@ use crate::args::{FLOW_FREE_ADVICE, Look, Shared};
 use crate::batch::{self, Size, cell_count};
 use crate::book::{self, Binding};
 use crate::choice::Choice;
+use crate::contents::Contents;
 use crate::input::Puzzles;
 use crate::output::Destination;
 use crate::puzzle_text::{lost_rules, puzzle_item, refuse_to_run_together};
@@ -87,9 +88,9 @@ impl Convert {
 
     fn print(&self, puzzles: &Puzzles, shared: &Shared) -> Done {
         let solver = shared.solver(puzzles.len());
-        let (output, count) = (self.output.as_deref(), puzzles.len());
+        let (output, contents) = (self.output.as_deref(), Contents::as_given(puzzles.len()));
         self.binding
-            .print(output, &self.files, count, shared, |page| {
+            .print(output, &self.files, &contents, shared, |page| {
                 let name = puzzles.name(page.index);
                 let budget = solver.budget();
                 let board = puzzles.board(page.index, &budget)?;

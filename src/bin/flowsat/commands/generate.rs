@@ -4,41 +4,36 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clap::Args;
-use clap::builder::RangedU64ValueParser;
+use clap::{ArgGroup, Args};
 use flowsat::PuzzleFormat;
-use flowsat::explain::DifficultyGrade;
-use flowsat::generate::{Generated, Multiplicity};
+use flowsat::generate::{Generated, Multiplicity, Series};
 
 use crate::args::{Reporting, Shared};
 use crate::batch::{self, Item, Page, Size};
 use crate::book::{self, Binding};
 use crate::choice::Choice;
-use crate::kind::{Kind, size};
+use crate::contents::{Contents, Lot};
 use crate::output::{Destination, has_extension};
 use crate::puzzle_text::{lost_rules, puzzle_item, refuse_to_run_together};
+use crate::section::{Section, Wanted};
 use crate::status::{Done, Failure, Status};
 
 #[derive(Args)]
 #[command(
+    group = ArgGroup::new("boards").args(["size", "section"]).required(true),
     after_help = "Each puzzle is proved unique under the rules given. Its difficulty goes to standard error.\n\n\
-    Examples:\n  flowsat generate --size 9x9 --count 50 --covers_board --no_zigzag -o book.pdf\n  flowsat generate --size 9x9 --bridges 1 --count 5 --seed 7 --covers_board --no_zigzag"
+    Examples:\n  flowsat generate --size 5x5..9x9 --count 30 --rules both -o book.pdf\n  flowsat generate -o book.pdf --section 'Numberlink: --size 6..8 --count 12' --section 'Bridges: --size 8 --count 6 --bridges 1 --rules both'\n  flowsat generate --size 9x9 --bridges 1 --count 5 --seed 7 --covers_board --no_zigzag"
 )]
 pub(crate) struct Generate {
-    /// Width and height
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: (u32, u32),
     #[command(flatten)]
-    kind: Kind,
-    /// Keep only puzzles of this grade
-    #[arg(long, value_name = "GRADE", value_parser = DifficultyGrade::parser())]
-    difficulty: Option<DifficultyGrade>,
+    wanted: Wanted,
+    /// A section of a book: its title, and its own size, count, features and rules. May be repeated
+    #[arg(long, value_name = "TITLE: OPTIONS", value_parser = Section::read, allow_hyphen_values = true,
+        conflicts_with_all = ["size", "count", "difficulty", "colors", "bridges", "walls", "holes", "warps", "hexes"])]
+    section: Vec<Section>,
     /// How many solutions each is proved to have
     #[arg(long, default_value = "one", value_name = "HOW_MANY", value_parser = Multiplicity::parser())]
     solutions: Multiplicity,
-    /// The number of puzzles
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
-    count: usize,
     /// The format: native (default), which states the rules; sized, for other solvers; or any other that convert writes
     #[arg(long, value_name = "FORMAT", hide_possible_values = true, value_parser = PuzzleFormat::parser())]
     to: Option<PuzzleFormat>,
@@ -52,24 +47,83 @@ pub(crate) struct Generate {
     binding: Binding,
 }
 
+/// A book that rises chooses each puzzle from so many, on boards of this many cells, of which there are plenty.
+const CHOICE: usize = 4;
+const LEAST_CELLS_FOR_CHOICE: u32 = 25;
+
+/// The fewest puzzles of each size that make each size a section.
+const LEAST_SECTION: usize = 4;
+
 impl Generate {
+    /// A series for each lot.
+    fn plan(&self, is_a_book: bool, shared: &Shared) -> Result<(Vec<Series>, Contents), Failure> {
+        let (mut series, mut lots) = (Vec::new(), Vec::new());
+        let rises = is_a_book && self.wanted.requests().len() != 1;
+        let fills_pages = self
+            .wanted
+            .requests()
+            .iter()
+            .all(|request| request.1 >= LEAST_SECTION);
+        let sections = self
+            .section
+            .iter()
+            .map(|section| (Some(&section.title), &section.wanted, section.rules()));
+        for (place, (title, wanted, rules)) in
+            sections.chain([(None, &self.wanted, None)]).enumerate()
+        {
+            // A seed for each section, so that two alike do not repeat each other.
+            let solver = shared.solver(1).rules(rules.or(shared.rules()));
+            let solver = solver.seed(shared.seed() ^ ((place as u64) << 48));
+            for (step, (mut request, kept)) in wanted.requests().into_iter().enumerate() {
+                request.solutions = self.solutions;
+                let size = format!("{}×{}", request.width, request.height);
+                series.push(solver.generate(&request).map_err(|error| match title {
+                    Some(title) => Failure::usage(error).about(format!("{title}, {size}")),
+                    None => Failure::usage(error),
+                })?);
+                let has_choice = rises
+                    && (request.grade, request.colors, request.solutions)
+                        == (None, None, Multiplicity::One)
+                    && request.width * request.height >= LEAST_CELLS_FOR_CHOICE;
+                lots.push(Lot {
+                    section: match title {
+                        Some(title) => (rises && step == 0).then(|| title.clone()),
+                        None => (rises && fills_pages).then_some(size),
+                    },
+                    made: kept.saturating_mul(if has_choice { CHOICE } else { 1 }),
+                    kept,
+                });
+            }
+        }
+        Ok((series, Contents { lots, rises }))
+    }
+
     pub fn run(&self, shared: &Shared) -> Done {
-        let mut request = self.kind.request(self.size);
-        (request.grade, request.solutions) = (self.difficulty, self.solutions);
-        let solver = shared.solver(1);
-        let series = solver.generate(&request).map_err(Failure::usage)?;
         let output = self.output.as_deref();
         let is_named_json =
             self.to.is_none() && output.is_some_and(|path| has_extension(path, &["json", "jsonl"]));
         let writes_records = self
             .format
             .map_or(is_named_json, |format| format == Reporting::Json);
-        let has_made = AtomicBool::new(shared.share(self.count).is_empty());
+        let is_a_book = self.to.is_none()
+            && !writes_records
+            && output.is_some_and(|path| has_extension(path, &["pdf"]));
+        let (series, contents) = self.plan(is_a_book, shared)?;
+        let count = contents.made();
+        let has_made = AtomicBool::new(shared.share(count).is_empty());
         let make = |page: &Page, keep: &dyn Fn(Generated) -> Result<(), Failure>| {
-            let Some(made) = series.get(page.index) else {
+            let (mut lot, mut index) = (0, page.index);
+            while index >= contents.lots[lot].made {
+                (lot, index) = (lot + 1, index - contents.lots[lot].made);
+            }
+            let Some(made) = series[lot].get(index) else {
                 return Ok(Status::Undecided);
             };
-            let name = format!("puzzle {}", page.index + 1);
+            let section = contents.lots[..=lot]
+                .iter()
+                .rev()
+                .find_map(|lot| lot.section.clone());
+            let name = section.unwrap_or_else(|| format!("puzzle {}", page.index + 1));
             let made = made.map_err(|error| Failure::from(error).about(&name))?;
             let kind = match self.solutions {
                 Multiplicity::None => "no solution".to_owned(),
@@ -79,16 +133,14 @@ impl Generate {
             let line = format!("{name}: {} colours, {kind}", made.board.colors().len());
             keep(made)?;
             has_made.store(true, Relaxed);
-            if !writes_records {
+            // A book that rises gives them other numbers.
+            if !writes_records && !contents.rises {
                 page.push(Item::Note(line));
             }
             Ok(Status::Yes)
         };
-        if self.to.is_none()
-            && !writes_records
-            && output.is_some_and(|path| has_extension(path, &["pdf"]))
-        {
-            return self.binding.print(output, &[], self.count, shared, |page| {
+        if is_a_book {
+            return self.binding.print(output, &[], &contents, shared, |page| {
                 make(page, &|made| {
                     let solved = made
                         .solution
@@ -107,8 +159,8 @@ impl Generate {
         }
         let mut destination = Destination::open_for_batch(output, &[])?;
         let format = self.to.unwrap_or(PuzzleFormat::Native);
-        refuse_to_run_together(format, shared.share(self.count).len(), &destination)?;
-        let size = Size::side_by_side(self.count, shared);
+        refuse_to_run_together(format, shared.share(count).len(), &destination)?;
+        let size = Size::side_by_side(count, shared);
         let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
             make(page, &|made| {
                 if writes_records {

@@ -4,9 +4,9 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flowsat::Cell;
 use flowsat::explain::{Conclusion, Hint as Advice, Stage, Step};
 use flowsat::puzzle::{Closing, Edges, Ending, Play};
+use flowsat::{Board, Cell, Collection};
 use itertools::{Itertools, chain};
 use serde::Serialize;
 
@@ -20,9 +20,9 @@ use crate::status::{Done, Failure, Status};
     after_help = "Examples:\n  flowsat hint board.txt --covers_board --one_color B\n  flowsat hint board.txt --covers_board --no_zigzag --played so-far.txt --why"
 )]
 pub(crate) struct Hint {
-    /// The puzzle; - is standard input
+    /// The puzzle; - is standard input. Lines that are drawn in a picture count as played
     file: PathBuf,
-    /// The paths drawn so far, as a grid with their labels filled in, or as art, box or JSON, and any further "on:" and "off:" lines
+    /// The paths drawn so far, as a grid with their labels filled in, or as art, box, JSON or a picture, and any further "on:" and "off:" lines
     #[arg(long, value_name = "PATH")]
     played: Option<PathBuf>,
     /// Reveal this colour's path [default: the shortest one left]
@@ -69,10 +69,14 @@ impl Hint {
         let inputs = &chain([&self.file], &self.played).cloned().collect_vec();
         let puzzles = &Puzzles::read(&inputs[..1], shared);
         let solver = &shared.solver(puzzles.len());
-        let played = match &self.played {
-            Some(path) => read_played(path, puzzles, shared)?,
-            None => Play::default(),
-        };
+        let given = self
+            .played
+            .as_deref()
+            .map(|path| read_played(path, puzzles, shared))
+            .transpose()?;
+        let drawn = puzzles.drawn();
+        let has_a_play = given.is_some() || !drawn.is_empty();
+        let played = given.unwrap_or_else(|| Play::default().with(drawn, &[]));
         self.look
             .present(puzzles, inputs, shared, solver, |printer| {
                 let board = printer.board;
@@ -154,7 +158,7 @@ impl Hint {
                 if shown.is_some() {
                     printer.draw(shown)?;
                 }
-                let line = self.played.is_some().then(|| hint.line(board));
+                let line = has_a_play.then(|| hint.line(board));
                 let closing = Closing::new(shown.is_some().into(), Ending::Complete);
                 printer.close_with(&closing, line, &details);
                 Ok(Status::answer(shown.is_some()))
@@ -197,6 +201,23 @@ fn read_played(path: &Path, puzzles: &Puzzles, shared: &Shared) -> Result<Play, 
     puzzles.require_one("--played")?;
     let text = input::bytes(path, shared)?;
     let budget = shared.shared_step(shared.timeout);
-    Play::read(&puzzles.board(0, &budget)?, &text, &budget)
-        .map_err(|error| Failure::from(error).about(name_of(path)))
+    let (board, refused) = (puzzles.board(0, &budget)?, |error| {
+        Failure::from(error).about(name_of(path))
+    });
+    if !Collection::is_picture(&text) {
+        return Play::read(&board, &text, &budget).map_err(refused);
+    }
+    let picture = Collection::read(&text, shared.read_options()?).map_err(refused)?;
+    // The labels in a picture are its colours', so only the places of the pairs are compared.
+    let shape = |board: &Board| {
+        let pairs = board
+            .colors()
+            .map(|color| board.endpoints(color))
+            .map(|[one, other]| (one.min(other), one.max(other)));
+        (board.width(), board.height(), pairs.sorted().collect_vec())
+    };
+    if shape(&picture.board(0, &budget).map_err(refused)?) != shape(&board) {
+        return Err(Failure::usage("the picture shows another puzzle").about(name_of(path)));
+    }
+    Ok(Play::default().with(picture.drawn(), &[]))
 }

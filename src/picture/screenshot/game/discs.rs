@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::median;
-use super::raster::{Point, RING, Raster, Shade};
 use crate::budget::{Budget, Undecided};
+use crate::picture::screenshot::raster::{Point, RING, Raster, Shade};
+use crate::picture::screenshot::{greatest, median};
 
 /// The samples across the picture's shorter side in the first search.
 const COARSE_SAMPLES: usize = 200;
@@ -13,7 +13,7 @@ const COARSE_SAMPLES: usize = 200;
 const LEAST_SQUARE: u16 = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Disc {
+pub(in crate::picture::screenshot) struct Disc {
     pub center: Point,
     pub radius: f32,
     pub shade: Shade,
@@ -144,10 +144,7 @@ impl Search {
 impl Disc {
     /// The value of the brightest of `discs`.
     pub fn brightest(discs: &[Self]) -> f32 {
-        discs
-            .iter()
-            .map(|disc| disc.shade.value())
-            .fold(0.0, f32::max)
+        greatest(discs.iter().map(|disc| disc.shade.value()))
     }
 
     /// The usual colour on this circle.

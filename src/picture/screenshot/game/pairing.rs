@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
-use super::layout::Layout;
-use super::raster::Shade;
-use super::{PictureError, median};
+use super::Disc;
 use crate::budget::Budget;
 use crate::format::named_colors;
+use crate::picture::screenshot::grid::Style;
+use crate::picture::screenshot::raster::Shade;
+use crate::picture::screenshot::terrain::Terrain;
+use crate::picture::screenshot::{PictureError, median, quantile};
 use crate::puzzle::{Board, Cell, default_label};
 use crate::sorting::InOrder;
 
@@ -37,12 +39,43 @@ const GAME_COLORS: [(char, [u8; 3]); 16] = [
 
 type Pairs = Vec<[usize; 2]>;
 
+/// Whether three or more colours each come on just two discs of one size, as on a board of any shape.
+pub(super) fn are_pairs(discs: &[Disc]) -> bool {
+    let discs = &discs[..discs.len().min(MOST_DISCS)];
+    let is_as_large = |one: &Disc, other: &Disc| (one.radius / other.radius - 1.0).abs() < 0.08;
+    let is_paired = |one: &&Disc| {
+        let is_alike =
+            |other: &&Disc| is_as_large(one, other) && one.shade.distance(other.shade) < 20.0;
+        discs.iter().filter(is_alike).count() == 2
+    };
+    let paired = discs.iter().filter(is_paired).collect_vec();
+    paired.iter().any(|one| {
+        paired
+            .iter()
+            .filter(|other| is_as_large(one, other))
+            .count()
+            >= 6
+    })
+}
+
+pub(super) fn are_the_games(discs: &[(Cell, Shade)], brightest: f32) -> bool {
+    let off = |&(_, shade): &(Cell, Shade)| {
+        let shade = Shade(shade.0.map(|channel| channel * 255.0 / brightest));
+        quantile(
+            GAME_COLORS.map(|known| Shade::of(known.1).distance(shade)),
+            0.0,
+        )
+    };
+    median(discs.iter().map(off)) < 35.0
+}
+
 /// Every way to pair the discs that is nearly as good as the best, the best first, and a pair on which they differ.
 pub(super) fn readings(
-    layout: &Layout,
+    terrain: &Terrain,
+    discs: &[(Cell, Shade)],
+    brightest: f32,
     budget: &Budget,
 ) -> Result<(Vec<Board>, Option<[Cell; 2]>), PictureError> {
-    let discs = &layout.discs;
     if !(1..=MOST_DISCS).contains(&discs.len()) {
         return Err(PictureError::NoBoard);
     }
@@ -54,10 +87,9 @@ pub(super) fn readings(
         .map(|one| distances(one).fold(f32::INFINITY, f32::min))
         .collect_vec();
     // Most discs are nearest to their partners, so the median of those distances is the picture's noise.
-    let slack = 3.0 * median(nearest.iter().copied()) + 0.01 * layout.brightest;
+    let slack = 3.0 * median(nearest.iter().copied()) + 0.01 * brightest;
     let could_pair = |one: usize, other: usize| {
-        apart(one, other)
-            <= (2.0 * nearest[one].max(nearest[other]) + slack).min(0.3 * layout.brightest)
+        apart(one, other) <= (2.0 * nearest[one].max(nearest[other]) + slack).min(0.3 * brightest)
     };
     let partners: Vec<Vec<_>> = (0..discs.len())
         .map(|one| {
@@ -93,10 +125,13 @@ pub(super) fn readings(
         return Err(PictureError::Unpaired(discs[loneliest].0));
     }
     let board = |pairs: &Pairs| {
-        let mut builder = layout.builder.clone();
+        let mut builder = terrain.builder.clone();
         let shades = pairs.iter().map(|pair| discs[pair[0]].1).collect_vec();
         let ends = pairs.iter().map(|pair| pair.map(|disc| discs[disc].0));
-        builder.pairs = labels(&shades, layout).into_iter().zip(ends).collect();
+        builder.pairs = labels(&shades, terrain.grid.style, brightest)
+            .into_iter()
+            .zip(ends)
+            .collect();
         builder.build()
     };
     let boards = found.iter().map(board).try_collect()?;
@@ -133,12 +168,12 @@ impl Matchings<'_> {
 }
 
 /// The closest match of a colour and a letter goes first. Colours that are left over get the other labels.
-fn labels(shades: &[Shade], layout: &Layout) -> Vec<String> {
-    let (known, gain) = if layout.is_own {
+fn labels(shades: &[Shade], style: Style, brightest: f32) -> Vec<String> {
+    let (known, gain) = if style == Style::Own {
         let own = named_colors().map(|(letter, color)| (letter, color.channels()));
         (own, 1.0)
     } else {
-        (GAME_COLORS, 255.0 / layout.brightest)
+        (GAME_COLORS, 255.0 / brightest)
     };
     let distance = |&(index, (_, channels)): &(usize, (char, [u8; 3]))| {
         Shade(shades[index].0.map(|channel| channel * gain)).distance(Shade::of(channels))

@@ -67,6 +67,88 @@ fn a_book_has_numbered_graded_puzzles_and_then_solutions() {
 }
 
 #[test]
+fn a_book_rises_and_each_section_states_its_own_rules() {
+    let folder = Folder::new();
+    folder
+        .run("generate --size 5..9 --count 20 --rules both -o rising.pdf --per_page 1")
+        .ends(0);
+    folder.run("generate -o mixed.pdf --covers_board --section 'One: --size 6 --count 2 --rules none' --section 'Two -- and: more --size 7..8 --bridges 1 --rules both' --section 'Three --size 7 --walls 3 --warps 1'").ends(0);
+    let sizes = folder
+        .run("generate --size 5x6..9x10 --count 4 -f json")
+        .ends(0)
+        .json();
+    assert_eq!(
+        sizes
+            .iter()
+            .map(|record| record["width"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
+        [5, 6, 7, 9]
+    );
+    folder
+        .run("generate --size 9..5")
+        .ends(2)
+        .says("smaller size comes first");
+    folder
+        .run("generate --section 'One: --count 2' -o no.pdf")
+        .ends(2)
+        .says("with a size");
+    if !is_installed("pdftotext") {
+        return;
+    }
+    let rising = pages(&folder, "rising.pdf");
+    let ratings = rising[..20].iter().map(|page| {
+        page.split_once("(rating ").unwrap().1[..3]
+            .parse::<f32>()
+            .unwrap()
+    });
+    assert!(ratings.is_sorted() && rising[0].contains("5×5") && rising[19].contains("9×9"));
+    let phrases = [
+        "equal numbers",
+        "matching discs",
+        "Fill every cell",
+        "beside itself",
+        "bridge",
+        "wall",
+        "arrow",
+    ];
+    let mixed = pages(&folder, "mixed.pdf");
+    for (page, (title, stated)) in mixed.iter().zip([
+        ("One", &[0][..]),
+        ("Two -- and: more", &[1, 2, 3, 4]),
+        ("Three", &[0, 2, 5, 6]),
+    ]) {
+        let found: Vec<_> = (0..phrases.len())
+            .filter(|&index| page.contains(phrases[index]))
+            .collect();
+        assert!(page.contains(title) && found == stated, "{page}");
+    }
+    assert!(!mixed[0].contains('A') && mixed[1].contains(" A"));
+}
+
+#[test]
+fn a_title_is_set_rightly_or_refused_with_the_cause() {
+    let folder = Folder::new();
+    let titled =
+        |title: &str| folder.run(&format!("generate --size 5 -o book.pdf --title {title}"));
+    titled("数独").ends(2).says("no '数'");
+    titled("חידות").ends(2).says("right to left");
+    titled("पहेली").ends(2).says("change with their neighbours");
+    titled("A --font example.txt")
+        .ends(2)
+        .says("TrueType or OpenType");
+    folder
+        .run("generate -o book.pdf --section 'ألغاز --size 5'")
+        .ends(2)
+        .says("right to left");
+    assert!(!folder.path("book.pdf").exists());
+    // Only the serif has this italic letter.
+    std::fs::write(folder.path("serif.ttf"), dejavu::serif::italic()).unwrap();
+    titled("𝐴").ends(2).says("--font");
+    titled("Cafe\u{301}𝐴 --font serif.ttf").ends(0);
+    assert!(!is_installed("pdftotext") || pages(&folder, "book.pdf")[0].contains("Caf\u{e9}𝐴"));
+}
+
+#[test]
 fn a_book_tells_of_no_solution_and_numbers_labels_that_it_cannot_print() {
     let folder = Folder::new();
     folder

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use itertools::Itertools;
 
 use super::discs::Disc;
-use super::lattice::Lattice;
-use super::lines::Line;
-use super::raster::{Point, Raster};
-use super::{median, quantile};
+use crate::picture::screenshot::grid::{Grid, Style};
+use crate::picture::screenshot::lattice::{Lattice, SCALING, column_step};
+use crate::picture::screenshot::raster::{Point, Raster};
+use crate::picture::screenshot::{median, quantile};
 use crate::puzzle::Tiling;
 use crate::sorting::InOrder;
 
@@ -61,7 +61,7 @@ impl Lattice {
         let scored = guesses.filter_map(|guess| {
             let sites = discs
                 .iter()
-                .filter(|disc| guess.holds(disc))
+                .filter(|disc| guess.holds(disc.center))
                 .map(|disc| guess.site_at(disc.center))
                 .unique()
                 .collect_vec();
@@ -69,8 +69,13 @@ impl Lattice {
                 return None;
             }
             let sides = sites.iter().take(8).cartesian_product(guess.tiling.sides());
-            let masses = sides.map(|(&site, side)| Line::along(raster, &guess, site, side).mass);
-            let mass = quantile(masses, 0.25);
+            let grid = Grid::new(raster, guess, Style::Game);
+            // A pale frame round the picture swallows the outermost lines.
+            let lines = sides.map(|(&site, side)| grid.line(site, side));
+            let masses = lines
+                .filter(|line| !line.mean.is_a_step || line.mass > FAINTEST_LINE)
+                .map(|line| line.mass);
+            let mass = quantile(masses.chain([0.0]), 0.3);
             (mass > FAINTEST_LINE * brightest / 255.0)
                 .then_some((guess, mass * (sites.len() as f32).powi(2)))
         });
@@ -99,76 +104,34 @@ impl Lattice {
             .map(|(_, fit, _)| *fit);
         let best = peaks.k_smallest_by(PITCHES, |one, other| other.1.total_cmp(&one.1));
         best.map(|(guess, _)| {
-            let held = discs.iter().filter(|disc| guess.holds(disc));
-            guess.adjusted(held.flat_map(|disc| {
-                let off = disc.center - guess.center(guess.site_at(disc.center));
-                [
-                    (disc.center, Point { x: 1.0, y: 0.0 }, off.x),
-                    (disc.center, Point { x: 0.0, y: 1.0 }, off.y),
-                ]
-            }))
+            let held = discs.iter().filter(|disc| guess.holds(disc.center));
+            let residuals = held.flat_map(|disc| {
+                Self::residuals(disc.center, guess.center(guess.site_at(disc.center)))
+            });
+            guess.adjusted(&residuals.collect_vec(), SCALING)
         })
         .collect()
     }
 
     /// The lattice of this pitch that suits the discs best, and how well, from 0 to 1.
     fn in_step(tiling: Tiling, pitch: f32, discs: &[Disc]) -> (Self, f32) {
-        let across = if tiling == Tiling::Hex {
-            pitch * 3f32.sqrt() / 2.0
-        } else {
-            pitch
-        };
-        let bare = Self {
-            tiling,
-            origin: Point::default(),
-            pitch: Point {
-                x: across,
-                y: pitch,
-            },
-        };
+        let step = column_step(tiling);
+        let (across, slant) = (pitch * step.x, step.y);
         let mean = |turns: &dyn Fn(Point) -> f32| {
             discs.iter().fold(Point::default(), |sum, disc| {
                 sum + Point::towards(turns(disc.center).fract())
             }) * (1.0 / discs.len() as f32)
         };
         let columns = mean(&|point| point.x / across);
-        let rows = mean(&|point| point.y / pitch - bare.slant() * point.x / across);
+        let rows = mean(&|point| point.y / pitch - slant * point.x / across);
         let [column, row] = [columns, rows].map(|mean| mean.y.atan2(mean.x) / TAU);
         let origin = Point {
             x: column * across,
-            y: (row + bare.slant() * column) * pitch,
+            y: (row + slant * column) * pitch,
         };
-        (Self { origin, ..bare }, columns.length().min(rows.length()))
-    }
-
-    /// Shifted and scaled, by least squares, to fit things that were seen at a point, off along a direction by so much.
-    pub(super) fn adjusted(
-        self,
-        sightings: impl Iterator<Item = (Point, Point, f32)> + Clone,
-    ) -> Self {
-        let count = sightings.clone().count().max(1) as f32;
-        let pivot = sightings
-            .clone()
-            .fold(Point::default(), |sum, (point, ..)| sum + point)
-            * (1.0 / count);
-        let (mut shift, mut growth) = (Point::default(), 0.0);
-        // The three unknowns are nearly independent about the pivot, so solving for each in turn soon settles.
-        for _ in 0..4 {
-            for unknown in 0..3 {
-                let (mut along, mut weight) = (0.0, 0.01);
-                for (point, direction, off) in sightings.clone() {
-                    let lever = [direction.x, direction.y, (point - pivot).dot(direction)][unknown];
-                    along += lever * (off - (shift + (point - pivot) * growth).dot(direction));
-                    weight += lever * lever;
-                }
-                *[&mut shift.x, &mut shift.y, &mut growth][unknown] += along / weight;
-            }
-        }
-        let growth = growth.clamp(-0.1, 0.1);
-        Self {
-            origin: self.origin + shift + (self.origin - pivot) * growth,
-            pitch: self.pitch * (1.0 + growth),
-            ..self
-        }
+        (
+            Self::upright(tiling, origin, pitch),
+            columns.length().min(rows.length()),
+        )
     }
 }
