@@ -106,7 +106,9 @@ impl<'a> Grid<'a> {
 
     /// Whether this side has nothing that a grid would have there. Those in a text are all unlike.
     pub fn is_odd(&self, site: Site, side: Side) -> bool {
-        !self.is_usual(site, side) && self.stroke(site, side) != Stroke::Thick && !self.line(site, side).is_an_edge
+        !self.is_usual(site, side)
+            && self.stroke(site, side) != Stroke::Thick
+            && !self.line(site, side).is_an_edge
     }
 
     pub fn line_at(&self, site: Site, side: Side, places: &[f32]) -> Line {
@@ -170,8 +172,9 @@ impl<'a> Grid<'a> {
             Stroke::Thin
         } else if (line.mean.mass >= least && line.is_clean)
             || line.mean.is_a_step
-            || (self.style == Style::Game && (self.usual_ground + TINT..BRIGHTEST_TINT).contains(&line.mean.ground))
-|| self.is_at_the_border(site, side)
+            || (self.style == Style::Game
+                && (self.usual_ground + TINT..BRIGHTEST_TINT).contains(&line.mean.ground))
+            || self.is_at_the_border(site, side)
         {
             Stroke::Faint
         } else {
@@ -347,7 +350,10 @@ impl Survey<'_> {
         self.may_be_a_cell(site)
             && match self.grid.style {
                 Style::Own => true,
-                Style::Game => self.count(site, None, Stroke::Faint) <= 2,
+                Style::Game => {
+                    let faint = self.count(site, None, Stroke::Faint);
+                    faint <= 2 || (faint == 3 && self.count(site, None, Stroke::None) == 0)
+                }
                 Style::Print(_) => {
                     self.odd_sides(site, None) == 0 && self.count(site, None, Stroke::Thin) > 0
                 }
@@ -356,9 +362,7 @@ impl Survey<'_> {
 
     /// How many sides of `site` but one are odd.
     fn odd_sides(&self, site: Site, spared: Option<Side>) -> usize {
-        let is_odd = |&side: &Side| {
-            Some(side) != spared && self.grid.is_odd(site, side)
-        };
+        let is_odd = |&side: &Side| Some(side) != spared && self.grid.is_odd(site, side);
         self.grid.sides().filter(is_odd).count()
     }
 

@@ -177,14 +177,22 @@ fn stated_rules(file: &[u8]) -> Result<Option<Rules>, PictureError> {
 
 /// Lays pixels of four bytes on white, as a browser shows a drawing that has no ground.
 fn on_paper(mut bytes: Vec<u8>) -> Vec<u8> {
-    let count = bytes.len() / 4;
-    for index in 0..count {
-        let mut pixel = [0; 4];
-        pixel.copy_from_slice(&bytes[4 * index..][..4]);
-        if pixel[3] < u8::MAX {
-            pixel = pixel.map(|channel| !((u16::from(!channel) * u16::from(pixel[3]) / 255) as u8));
+    const BLOCK: usize = 1024;
+    let (count, mut block) = (bytes.len() / 4, Vec::<[u8; 4]>::new());
+    for first in (0..count).step_by(BLOCK) {
+        block.clear();
+        block.extend_from_slice(&bytes.as_chunks().0[first..count.min(first + BLOCK)]);
+        if block.iter().fold(u8::MAX, |all, pixel| all & pixel[3]) < u8::MAX {
+            for pixel in &mut block {
+                *pixel =
+                    pixel.map(|channel| !((u16::from(!channel) * u16::from(pixel[3]) / 255) as u8));
+            }
         }
-        bytes[3 * index..][..4].copy_from_slice(&pixel);
+        for (pixel, &[red, green, blue, _]) in
+            bytes.as_chunks_mut().0[first..].iter_mut().zip(&block)
+        {
+            *pixel = [red, green, blue];
+        }
     }
     bytes.truncate(3 * count);
     bytes

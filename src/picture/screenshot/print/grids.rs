@@ -102,9 +102,17 @@ impl<'a> Found<'a> {
             sites => sites?,
         };
         let sides = sites.iter().cartesian_product(grid.sides());
-        let usual = sides.clone().filter(|&(&site, side)| grid.is_usual(site, side)).count();
-        let odd = sides.filter(|&(&site, side)| grid.is_odd(site, side)).count();
-        let (is_a_grid, worth) = (sites.len() >= 6 && usual > 2 * odd, usual.saturating_sub(3 * odd));
+        let usual = sides
+            .clone()
+            .filter(|&(&site, side)| grid.is_usual(site, side))
+            .count();
+        let odd = sides
+            .filter(|&(&site, side)| grid.is_odd(site, side))
+            .count();
+        let (is_a_grid, worth) = (
+            sites.len() >= 6 && usual > 2 * odd,
+            usual.saturating_sub(3 * odd),
+        );
         Ok(is_a_grid.then_some(Self { grid, sites, worth }))
     }
 
