@@ -19,13 +19,17 @@
 //! Counts are kept modulo one number at a time, so that each is one word. Two paths differ by a set of cycles, so there are
 //! at most 2^cycles of them, and enough moduli are taken to pass that.
 
-mod program;
+mod modulus;
+mod table;
 #[cfg(test)]
 mod tests;
 mod words;
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use num_bigint::BigUint;
+use pulp::Arch;
 
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::{LEAST_OPENNESS, NARROWEST_TABLE};
@@ -34,18 +38,23 @@ use crate::graph::{Graph, Place, Problem, Scan};
 use crate::platform::threads;
 use crate::puzzle::{Cell, Tiling};
 use crate::sorting::InOrder;
-use program::{Gates, Program};
-use words::{BLANK, Family, Numbering, TIED, Word};
+use modulus::Modulus;
+use table::Stage;
+use words::{Family, Numbering};
 
 /// Numbers in a table are 32 bits.
 const MOST_WORDS: u64 = u32::MAX as u64;
 /// Making a table and filling it at a terminal takes about as long as this many visits.
-const TERMINAL_VISITS: u64 = 20;
+const TERMINAL_VISITS: u64 = 10;
+/// So many positions are worked on together.
+const WINDOW: usize = 9;
 const LONGEST_WORD: usize = 24;
 
 struct Visit {
     column: usize,
-    gates: Gates,
+    /// Whether a line may leave at each of the cell's two positions, and whether the cell may stay empty. Each is all ones or none.
+    exits: [u64; 2],
+    unused: u64,
     is_terminal: bool,
     /// Whether a path that is finished here leaves nothing that must be used.
     may_finish: bool,
@@ -57,6 +66,8 @@ pub(crate) struct Plan {
     families: [Option<Family>; 3],
     cycles: usize,
     cost: u64,
+    /// The widest instructions that this processor has.
+    vectors: Arch,
 }
 
 impl Plan {
@@ -121,18 +132,15 @@ impl Plan {
             };
             let [down, onward] = [false, true]
                 .map(|is_level| gate(later().any(|next| (spot(next).0 == line) == is_level)));
-            let gates = Gates {
+            let is_terminal = graph.terminal_color(place).is_some();
+            visits.push(Visit {
+                column: offset as usize,
                 exits: if line % 2 == 0 {
                     [down, onward]
                 } else {
                     [onward, down]
                 },
                 unused: gate(!problem.must_use(place)),
-            };
-            let is_terminal = graph.terminal_color(place).is_some();
-            visits.push(Visit {
-                column: offset as usize,
-                gates,
                 is_terminal,
                 may_finish: index >= last_needed,
             });
@@ -160,24 +168,24 @@ impl Plan {
             families: families.map(|family| Some(family?.0)),
             cycles: cycles(graph),
             cost,
+            vectors: Arch::new(),
         })
     }
 
     pub fn count(&self, query: &Query, stats: &mut Stats) -> Result<BigUint, Undecided> {
         let budget = &query.budget;
-        // Two tables are held at a terminal, and the programs take less than one more.
-        let bytes = 8 * self
-            .families
-            .iter()
-            .flatten()
-            .map(|family| family.size())
-            .sum::<u64>();
+        // Two tables are held at a terminal. What numbers the words takes less than one more.
+        let sizes = self.families.iter().flatten().map(|family| family.size());
+        let bytes = 8 * sizes.sum::<u64>();
         let room = |tables: usize| {
             budget.reserve(usize::try_from(bytes * (tables as u64 + 1)).unwrap_or(usize::MAX))
         };
         room(1)?;
-        let stages: Vec<_> = (0..3).map(|ties| self.stage(ties, budget)).try_collect()?;
-        let moduli = moduli(self.cycles + 1);
+        let families = self.families.iter().flatten();
+        let stages: Vec<_> = families
+            .map(|&family| Stage::new(Numbering::new(family), budget))
+            .try_collect()?;
+        let moduli = Modulus::enough_for(self.cycles);
         let threads = (1..=budget.threads(query.settings.threads).min(moduli.len()))
             .rfind(|&threads| room(threads).is_ok())
             .unwrap_or(1);
@@ -206,7 +214,7 @@ impl Plan {
                 .take_while(|(own, wanted)| own.0 == *wanted)
                 .map(|pair| pair.0)
             {
-                let modulus = BigUint::from(moduli[done + index]);
+                let modulus = moduli[done + index].value();
                 let inverse = (&product % &modulus)
                     .modinv(&modulus)
                     .expect("the moduli are coprime");
@@ -219,115 +227,66 @@ impl Plan {
         Ok(count)
     }
 
-    fn stage(&self, ties: usize, budget: &Budget) -> Result<Option<Stage>, Undecided> {
-        let Some(family) = self.families[ties] else {
-            return Ok(None);
-        };
-        let numbering = Numbering::new(family);
-        let mut programs = (1..family.length).map(|_| None).collect_vec();
-        for visit in self
-            .visits
-            .split(|visit| visit.is_terminal)
-            .nth(ties)
-            .into_iter()
-            .flatten()
-        {
-            budget.check()?;
-            programs[visit.column].get_or_insert_with(|| Program::new(&numbering, visit.column));
-        }
-        Ok(Some(Stage {
-            numbering,
-            programs,
-        }))
-    }
-
     fn residue(
         &self,
-        stages: &[Option<Stage>],
-        modulus: u64,
+        stages: &[Stage],
+        modulus: Modulus,
         budget: &Budget,
         report: Option<&impl Fn(usize)>,
     ) -> Result<u64, Undecided> {
-        let add = |one: u64, other: u64| (one + other).min((one + other).wrapping_sub(modulus));
-        let (mut ties, mut total, mut counts) = (0, 0, Vec::new());
-        for (index, visit) in self.visits.iter().enumerate() {
+        let mut counts = vec![0; stages[0].numbering.size()];
+        let (mut ties, mut total, mut done) = (0, 0, 0);
+        counts[0] = 1;
+        while let (Some(stage), left @ [next, ..]) = (stages.get(ties), &self.visits[done..]) {
             budget.check()?;
-            report.inspect(|report| report(index + 1));
-            let Some(Stage {
-                numbering,
-                programs,
-            }) = &stages[ties]
-            else {
-                break;
+            // A word with no line but ties is the only one of its mask.
+            let mut take_finished = |visit: &Visit, counts: &[u64]| {
+                let pairs: &[usize] = match (ties, visit.is_terminal) {
+                    (1, true) => &[1, 2],
+                    (2, _) => &[3],
+                    _ => &[],
+                };
+                for pair in pairs.iter().filter(|_| visit.may_finish) {
+                    total = modulus.fold(
+                        counts[stage.numbering.range(pair << visit.column).start]
+                            .wrapping_add(total),
+                    );
+                }
             };
-            if index == 0 {
-                counts = vec![0; numbering.size];
-                counts[numbering.number(Word(0))] = 1;
+            if next.is_terminal {
+                take_finished(next, &counts);
+                (ties, done) = (ties + 1, done + 1);
+                if let Some(after) = stages.get(ties) {
+                    counts =
+                        stage.past_a_terminal(&counts, next, &after.numbering, modulus, budget)?;
+                }
+            } else {
+                let window = window(left);
+                done += window.0.len();
+                self.vectors.dispatch(
+                    #[inline(always)]
+                    || stage.sweep(&mut counts, window, modulus, budget, take_finished),
+                )?;
             }
-            let finished: &[_] = match (ties, visit.is_terminal) {
-                (1, true) => &[[TIED, BLANK], [BLANK, TIED]],
-                (2, _) => &[[TIED, TIED]],
-                _ => &[],
-            };
-            for &pair in finished.iter().filter(|_| visit.may_finish) {
-                total = add(
-                    total,
-                    counts[numbering.number(Word(0).with_pair(visit.column, pair))],
-                );
-            }
-            if visit.is_terminal {
-                ties += 1;
-                let Some(next) = &stages[ties] else { break };
-                counts =
-                    past_a_terminal(visit, &counts, [numbering, &next.numbering], add, budget)?;
-            } else if let Some(program) = &programs[visit.column] {
-                program.apply(&mut counts, visit.gates, add);
-            }
+            report.inspect(|report| report(done));
         }
         Ok(total)
     }
 }
 
-/// The words between two terminals, and the program of each column that is passed there.
-struct Stage {
-    numbering: Numbering,
-    programs: Vec<Option<Program>>,
-}
-
-fn past_a_terminal(
-    visit: &Visit,
-    counts: &[u64],
-    [before, after]: [&Numbering; 2],
-    add: impl Fn(u64, u64) -> u64,
-    budget: &Budget,
-) -> Result<Vec<u64>, Undecided> {
-    let (mut next, column) = (vec![0; after.size], visit.column);
-    for &block in &before.blocks {
-        budget.check()?;
-        for (word, &count) in before
-            .words_of(block)
-            .zip(&counts[block.start..])
-            .filter(|entry| *entry.1 != 0)
-        {
-            let mut reach = |word| {
-                let sum = &mut next[after.number(word)];
-                *sum = add(*sum, count);
-            };
-            match word.pair(column) {
-                [BLANK, BLANK] => (0..2)
-                    .filter(|&side| visit.gates.exits[side] != 0)
-                    .for_each(|side| reach(word.with(column + side, TIED))),
-                [TIED, _] | [_, TIED] => {}
-                [BLANK, _] => reach(
-                    word.with(word.partner(column + 1), TIED)
-                        .with(column + 1, BLANK),
-                ),
-                [_, BLANK] => reach(word.with(word.partner(column), TIED).with(column, BLANK)),
-                _ => {}
-            }
+/// The first of `visits` that can be made together, and the positions that they touch.
+fn window(visits: &[Visit]) -> (&[Visit], Range<usize>) {
+    let mut positions = visits[0].column..visits[0].column + 2;
+    let fits = |visit: &&Visit| {
+        let wider = positions.start.min(visit.column)..positions.end.max(visit.column + 2);
+        let fits = !visit.is_terminal && wider.len() <= WINDOW;
+        if fits {
+            positions = wider;
         }
-    }
-    Ok(next)
+        fits
+    };
+    let count = visits.iter().take_while(fits).count();
+    (&visits[..count], positions)
 }
 
 fn is_on_the_rim(graph: &Graph, cell: Cell) -> bool {
@@ -357,21 +316,4 @@ fn cycles(graph: &Graph) -> usize {
         }
     }
     graph.edges().count() - in_forest
-}
-
-/// Coprime numbers whose product has more than `bits` bits. The sum of two residues fits a word.
-fn moduli(bits: usize) -> Vec<u64> {
-    let (mut moduli, mut product) = (Vec::new(), BigUint::from(1u8));
-    for candidate in (1..=1u64 << 63).rev() {
-        if product.bits() > bits as u64 {
-            break;
-        } else if (&product % candidate)
-            .modinv(&BigUint::from(candidate))
-            .is_some()
-        {
-            moduli.push(candidate);
-            product *= candidate;
-        }
-    }
-    moduli
 }

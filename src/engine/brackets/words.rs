@@ -1,7 +1,11 @@
 //! Words of brackets, and their numbering with no gaps.
 
+use std::ops::Range;
+
+use crate::sorting::InOrder;
+
 /// One symbol of a word.
-pub(super) const BLANK: u64 = 0;
+const BLANK: u64 = 0;
 pub(super) const OPEN: u64 = 1;
 pub(super) const CLOSE: u64 = 2;
 /// The end of a line whose other end is a terminal.
@@ -24,8 +28,13 @@ impl Word {
         [self.at(position), self.at(position + 1)]
     }
 
-    pub fn with_pair(self, position: usize, [one, other]: [u64; 2]) -> Self {
-        self.with(position, one).with(position + 1, other)
+    pub fn inserted(self, position: usize, symbol: u64) -> Self {
+        let before = self.0 & ((1 << (2 * position)) - 1);
+        Self(before | symbol << (2 * position) | (self.0 - before) << 2)
+    }
+
+    pub fn without(self, position: usize) -> Self {
+        Self(self.0 & ((1 << (2 * position)) - 1) | self.0 >> (2 * position + 2) << (2 * position))
     }
 
     /// The bracket that matches the one at `position`. The word must be balanced.
@@ -53,16 +62,16 @@ pub(super) struct Family {
     pub nests: bool,
 }
 
-/// What half a word leaves for the other to match: its open brackets, and its ties.
+/// What the start of a word has: its open brackets, and its ties.
 type Class = (usize, usize);
 
 impl Family {
-    /// The class after one more `symbol`, read from the end of the word at which `opening` opens.
-    fn after(self, (depth, ties): Class, symbol: u64, opening: u64) -> Option<Class> {
+    /// The class after one more `symbol`.
+    fn after(self, (depth, ties): Class, symbol: u64) -> Option<Class> {
         match symbol {
             BLANK => Some((depth, ties)),
             TIED => (ties < self.ties && (self.nests || depth == 0)).then_some((depth, ties + 1)),
-            _ if symbol == opening => Some((depth + 1, ties)),
+            OPEN => Some((depth + 1, ties)),
             _ => Some((depth.checked_sub(1)?, ties)),
         }
     }
@@ -74,7 +83,7 @@ impl Family {
         for _ in 0..self.length {
             let mut next = vec![[0u64; 3]; self.length + 2];
             for (depth, ties, symbol) in itertools::iproduct!(0..self.length, 0..3, BLANK..=TIED) {
-                if let Some(class) = self.after((depth, ties), symbol, OPEN) {
+                if let Some(class) = self.after((depth, ties), symbol) {
                     next[class.0][class.1] =
                         next[class.0][class.1].saturating_add(counts[depth][ties]);
                 }
@@ -84,92 +93,58 @@ impl Family {
         counts[0][self.ties]
     }
 
-    /// Each way to fill `positions`, taken from one end of the word inward.
-    fn halves(self, positions: impl Iterator<Item = usize>, opening: u64) -> Vec<(Word, Class)> {
-        positions.fold(vec![(Word(0), (0, 0))], |halves, position| {
+    /// Those of so many symbols that have no blank, in order.
+    fn solid_words(self, length: usize) -> Vec<Word> {
+        let mut starts = vec![(Word(0), (0, 0))];
+        for position in 0..length {
             let longer = |(&(word, class), symbol): (&(Word, Class), u64)| {
-                Some((
-                    word.with(position, symbol),
-                    self.after(class, symbol, opening)?,
-                ))
+                let class @ (depth, ties) = self.after(class, symbol)?;
+                (depth + self.ties - ties < length - position)
+                    .then(|| (word.with(position, symbol), class))
             };
-            itertools::iproduct!(&halves, BLANK..=TIED)
+            starts = itertools::iproduct!(&starts, OPEN..=TIED)
                 .filter_map(longer)
-                .collect()
-        })
+                .collect();
+        }
+        let whole = starts.into_iter().filter(|start| start.1 == (0, self.ties));
+        whole.map(|start| start.0).in_order().collect()
     }
 }
 
-/// The words that share a head.
-#[derive(Clone, Copy)]
-pub(super) struct Block {
-    pub head: Word,
-    pub start: usize,
-    /// Its list in `Numbering::tails`.
-    pub class: usize,
-}
-
-/// A word's number is where its head's block starts, plus its tail's rank among those that fit such a head.
+/// A word is the mask of its lines, and what is left of it without its blanks. Its number is where the words of that
+/// mask start, plus the rank of the rest.
 pub(super) struct Numbering {
-    pub head_length: usize,
-    pub blocks: Vec<Block>,
-    pub tails: Vec<Vec<Word>>,
-    pub size: usize,
+    pub length: usize,
+    pub ties: usize,
+    /// Without blanks, by their length.
+    pub words: Vec<Vec<Word>>,
+    starts: Vec<u32>,
 }
 
 impl Numbering {
     pub fn new(family: Family) -> Self {
-        // A tail's rank fits 16 bits.
-        let head_length = family.length - family.length.div_ceil(2).min(9);
-        let index = |(depth, ties): Class| 3 * depth + ties;
-        let mut tails = vec![Vec::new(); 3 * family.length + 3];
-        for (tail, (depth, ties)) in family.halves((head_length..family.length).rev(), CLOSE) {
-            tails[index((depth, family.ties - ties))].push(tail);
+        let words: Vec<_> = (0..=family.length)
+            .map(|length| family.solid_words(length))
+            .collect();
+        let mut starts = vec![0];
+        for mask in 0..1usize << family.length {
+            starts.push(starts[mask] + words[mask.count_ones() as usize].len() as u32);
         }
-        tails.iter_mut().for_each(|tails| tails.sort_unstable());
-        let mut heads = family.halves(0..head_length, OPEN);
-        heads.retain(|&(_, class)| !tails[index(class)].is_empty());
-        heads.sort_unstable();
-        let mut size = 0;
-        let block = |(head, class)| {
-            let start = size;
-            size += tails[index(class)].len();
-            Block {
-                head,
-                start,
-                class: index(class),
-            }
-        };
         Self {
-            head_length,
-            blocks: heads.into_iter().map(block).collect(),
-            tails,
-            size,
+            length: family.length,
+            ties: family.ties,
+            words,
+            starts,
         }
     }
 
-    /// The block of a word of the family, and its rank there.
-    pub fn find(&self, word: Word) -> (Block, usize) {
-        let head = word.0 & ((1 << (2 * self.head_length)) - 1);
-        let found = |search: Result<usize, usize>| search.expect("the word is of the family");
-        let block = self.blocks[found(
-            self.blocks
-                .binary_search_by(|block| block.head.0.cmp(&head)),
-        )];
-        (
-            block,
-            found(self.tails[block.class].binary_search(&Word(word.0 - head))),
-        )
+    pub fn size(&self) -> usize {
+        self.starts[1 << self.length] as usize
     }
 
-    pub fn number(&self, word: Word) -> usize {
-        let (block, rank) = self.find(word);
-        block.start + rank
-    }
-
-    pub fn words_of(&self, block: Block) -> impl Iterator<Item = Word> {
-        self.tails[block.class]
-            .iter()
-            .map(move |tail| Word(block.head.0 | tail.0))
+    /// The numbers of the words of `mask`.
+    #[inline(always)]
+    pub fn range(&self, mask: usize) -> Range<usize> {
+        self.starts[mask] as usize..self.starts[mask + 1] as usize
     }
 }

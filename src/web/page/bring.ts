@@ -12,10 +12,10 @@ const MOST_BYTES = 64 << 20;
 
 const encoded = (text: string) => new TextEncoder().encode(text);
 
-/** The browser turns the pictures that the library cannot decode into PNG. */
+/** The engine has only PNG and JPEG, and the browser can turn other pictures into one of those. */
 async function bytesOf(file: Blob): Promise<Uint8Array> {
   if (file.size > MOST_BYTES) throw new Error("This file is too large for the page.");
-  const picture = /^image\/(?!png|jpeg|webp|gif|bmp)/.test(file.type)
+  const picture = /^image\/(?!png|jpeg)/.test(file.type)
     ? await createImageBitmap(file).catch(() => undefined)
     : undefined;
   if (!picture) return new Uint8Array(await file.arrayBuffer());
