@@ -28,14 +28,14 @@ fn refusal(error: PictureError) -> ReadError {
     }
 }
 
-/// False also if that takes long to find out.
-fn is_solvable(board: &Board, rules: Rules, budget: &Budget) -> Result<bool, Undecided> {
+/// None if that takes long to find out.
+fn is_solvable(board: &Board, rules: Rules, budget: &Budget) -> Result<Option<bool>, Undecided> {
     match Solver::new(rules)
         .within(&budget.with_fuel(PROOF_FUEL))
         .solve(board)
     {
         Err(SolveError::Undecided(limit)) if !matches!(limit, Undecided::GaveUp(_)) => Err(limit),
-        found => Ok(matches!(found, Ok(Some(_)))),
+        found => Ok(found.ok().map(|solution| solution.is_some())),
     }
 }
 
@@ -53,7 +53,7 @@ impl Picture {
             let mut flat = BoardBuilder::from(&*board);
             flat.warps.clear();
             if let Ok(flat) = flat.build()
-                && is_solvable(&flat, Rules::FLOW_FREE, budget)?
+                && is_solvable(&flat, Rules::FLOW_FREE, budget)? == Some(true)
             {
                 *board = flat;
             }
@@ -63,17 +63,29 @@ impl Picture {
         let rules = rules
             .or(sighting.rules)
             .or(is_a_level.then_some(Rules::FLOW_FREE));
-        let mut proper = Vec::new();
+        let own_rules = if is_a_level {
+            Rules::FLOW_FREE
+        } else {
+            rules.unwrap_or_default()
+        };
+        let mut possible = Vec::new();
         for board in &sighting.readings {
-            if is_plain || is_solvable(board, Rules::FLOW_FREE, budget)? {
-                proper.push(board);
-            }
+            let verdict = if is_plain {
+                Some(true)
+            } else {
+                is_solvable(board, own_rules, budget)?
+            };
+            possible.extend((verdict != Some(false)).then_some((board, verdict)));
         }
-        let (board, note) = match (&proper[..], sighting.doubt) {
-            (&[only], _) => (only, None),
+        let (board, note) = match (&possible[..], sighting.doubt) {
+            (&[(only, verdict)], _) => {
+                let note = "the board in the picture is harder than a level of the game, so part of it may be cut off, covered or misread";
+                (only, verdict.is_none().then_some(note))
+            }
             (_, Some([one, other])) => return Err(refusal(PictureError::Unsure(one, other))),
             _ if !sighting.may_be_cropped
-                && is_solvable(likeliest, Rules::NUMBERLINK.covering(true), budget)? =>
+                && is_solvable(likeliest, Rules::NUMBERLINK.covering(true), budget)?
+                    == Some(true) =>
             {
                 let note = "the board in the picture has no solution without a zigzag, as a level of the game has; convert --to native shows what was read, and --rules covers_board allows zigzags";
                 (likeliest, Some(note))

@@ -15,14 +15,15 @@ fn main() -> std::io::Result<()> {
     println!("decoding ms\treading ms\tratio\tpicture");
     for path in std::env::args().skip(1) {
         let file = std::fs::read(&path)?;
-        let mut times = [[0.0; RUNS]; 2];
-        for run in 0..RUNS {
-            times[0][run] = milliseconds(|| drop(black_box(image::load_from_memory(&file))));
-            times[1][run] =
-                milliseconds(|| drop(black_box(flowsat::Collection::read(&file, None))));
-        }
-        let [decoding, reading] =
-            times.map(|mut times| *times.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1);
+        let turn = |_| {
+            (
+                milliseconds(|| drop(black_box(image::load_from_memory(&file)))),
+                milliseconds(|| drop(black_box(flowsat::Collection::read(&file, None)))),
+            )
+        };
+        let times: (Vec<_>, Vec<_>) = (0..RUNS).map(turn).unzip();
+        let [decoding, reading] = [times.0, times.1]
+            .map(|mut times| *times.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1);
         println!(
             "{decoding:.1}\t{reading:.1}\t{:.2}\t{path}",
             reading / decoding

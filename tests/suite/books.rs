@@ -92,6 +92,10 @@ fn a_book_rises_and_each_section_states_its_own_rules() {
         .run("generate --section 'One: --count 2' -o no.pdf")
         .ends(2)
         .says("with a size");
+    folder
+        .run("generate --section 'One: --size 5'")
+        .ends(2)
+        .says("for a book");
     if !is_installed("pdftotext") {
         return;
     }

@@ -206,6 +206,49 @@ fn dark_paper_no_paper_guide_lines_a_cursor_and_crosses_change_nothing() {
     }
 }
 
+#[test]
+fn heavy_lines_and_dark_cells_in_doubt_are_refused_and_a_wall_right_across_is_kept() {
+    let board: Board = BOARD.parse().unwrap();
+    let corner = |row: f32, column: f32| (MARGIN + 40.0 * column, MARGIN + 40.0 * row);
+    for (line, width, shade, cause) in [
+        (
+            [corner(5.0, 3.0), corner(5.0, 6.0)],
+            4.0,
+            [220, 0, 0],
+            "heavy lines at [4,3]",
+        ),
+        (
+            [corner(4.5, 5.0), corner(4.5, 6.0)],
+            40.0,
+            [10, 20, 70],
+            "mark at [4,5]",
+        ),
+    ] {
+        let mut page = Page::of(&Style::PLAIN, &board, None);
+        page.line(&line, width, shade, None);
+        let said = seen(&page.picture().png()).unwrap_err();
+        assert!(said.contains(cause), "{said}");
+    }
+    let walled = |walls: &str| {
+        let board: Board = format!("5 5\nwalls: {walls}\nA....\n.B...\n.....\n...B.\n....A")
+            .parse()
+            .unwrap();
+        let read = seen(
+            &Drawing::new(&board)
+                .theme(Theme::Light)
+                .render(Format::Png)
+                .unwrap(),
+        );
+        read.map(|read| read == board)
+    };
+    assert_eq!(walled("1,0|2,0 1,1|2,1 1,2|2,2 1,3|2,3 1,4|2,4"), Ok(true));
+    assert!(
+        walled("1,2|2,2 2,1|2,2 2,2|2,3 2,2|3,2")
+            .unwrap_err()
+            .contains("heavy lines at [2,2]")
+    );
+}
+
 const KINDS: [&str; 5] = [
     "bridges-9x9",
     "walls-8x8",

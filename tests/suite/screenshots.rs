@@ -148,6 +148,11 @@ fn a_hint_goes_on_from_the_pipes_or_takes_them_back() {
             .out
             .ends_with("take back Color 'R' at [0,1]-[1,1]\n")
     );
+    folder.write("walled.txt", &format!("5 5\nwalls: 3,1|4,1\n{text}"));
+    folder
+        .run("hint walled.txt --played wrong.png")
+        .ends(2)
+        .says("another puzzle");
     folder.write("board.txt", text);
     assert!(
         folder

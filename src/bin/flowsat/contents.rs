@@ -12,6 +12,8 @@ type Entry = (Board, Figure);
 pub(crate) struct Lot {
     /// The title of the section that it starts.
     pub section: Option<String>,
+    /// As it is written.
+    pub size: String,
     /// How many there are to choose from, and how many are wanted.
     pub made: usize,
     pub kept: usize,
@@ -19,7 +21,7 @@ pub(crate) struct Lot {
 
 pub(crate) struct Contents {
     pub lots: Vec<Lot>,
-    /// Whether each puzzle is to be no easier than a smaller or an earlier one before it.
+    /// Whether the puzzles are chosen and sorted so that their ratings rise.
     pub rises: bool,
 }
 
@@ -28,6 +30,7 @@ impl Contents {
         Self {
             lots: vec![Lot {
                 section: None,
+                size: String::new(),
                 made: count,
                 kept: count,
             }],
@@ -42,7 +45,7 @@ impl Contents {
             .fold(0, usize::saturating_add)
     }
 
-    /// A lot gives of its easier puzzles that are hard enough, which leaves the next one room to rise.
+    /// Each lot starts at the rating where the smaller one before it ended. It takes easy puzzles from there, so that the next can rise too.
     #[cfg_attr(not(feature = "pdf"), expect(dead_code))]
     pub fn choose(&self, entries: Vec<Entry>) -> impl Iterator<Item = (&Lot, Vec<Entry>)> {
         let (mut entries, mut last) = (entries.into_iter(), (0, None));

@@ -45,7 +45,7 @@ fn joined(word: Word, position: usize) -> Option<Word> {
 impl Stage {
     pub fn new(numbering: Numbering, budget: &Budget) -> Result<Self, Undecided> {
         let mut turns = Vec::new();
-        for [short, _, long] in numbering.words.array_windows() {
+        for (short, long) in numbering.words.iter().zip(&numbering.words[2..]) {
             budget.check()?;
             let turn = |before: usize| {
                 let started = |word: &Word| word.inserted(before, CLOSE).inserted(before, OPEN);

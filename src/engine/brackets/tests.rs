@@ -10,16 +10,11 @@ use crate::testing::query;
 fn every_scan_agrees_with_the_frontier_on_any_pair_with_holes_and_walls() {
     let (mut random, mut longest) = (Rng::with_seed(19), 0);
     for case in 0..250 {
-        let width = random.u32(1..if case % 10 == 5 { 13 } else { 8 });
-        let height = random.u32(
-            2..if case % 10 == 0 {
-                23
-            } else if width > 7 {
-                4
-            } else {
-                8
-            },
-        );
+        let (width, height) = match case % 20 {
+            0 => (7, random.u32(15..23)),
+            5 | 10 => (random.u32(8..13), random.u32(2..4)),
+            _ => (random.u32(1..8), random.u32(2..8)),
+        };
         let mut cell = || Cell::new(random.u32(..height), random.u32(..width));
         let mut builder = BoardBuilder::new(width, height).pair("A", cell(), cell());
         for (hole, wall) in (0..case % 4).map(|_| (cell(), cell())) {

@@ -1,9 +1,4 @@
-//! Which sites of a lattice are the board.
-//!
-//! A thin line parts two cells or ends a plain board. A thick one is a wall, or the outline of a shape.
-//! The board is what can be reached from some seeds without crossing a thick line, inside a frame.
-//! The frame takes in a further row only if most of what can be reached of that row is cells, so
-//! a title, a button or a band of colour that happens to look like one cell adds nothing.
+//! The lines of a lattice in a picture. A thin one parts two cells or ends a plain board. A thick one is a wall, or the outline of a shape.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -11,11 +6,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::lattice::{ANY_STRAIN, Lattice, Site, column_step};
+use super::lattice::{ANY_STRAIN, Lattice, Site};
 use super::lines::Line;
 use super::raster::{Polarity, Raster, Shade};
 use super::{PictureError, median, quantile, spaced};
-use crate::budget::Budget;
 use crate::format::FLOOR;
 use crate::puzzle::{Cell, Side, Tiling};
 
@@ -24,6 +18,7 @@ const PRESENT: f32 = 0.3;
 const THICK: f32 = 2.6;
 
 /// A screen draws lines of one width with one pixel here and two there.
+pub(super) const HEAVIEST_USUAL: f32 = 2.7;
 const THICK_IN_PRINT: f32 = 3.2;
 
 /// How much a tint changes the ground, at least, and the brightest that the game gives a cell.
@@ -63,7 +58,7 @@ pub(super) struct Grid<'a> {
     places: Vec<f32>,
     pub usual_mass: f32,
     pub usual_weight: f32,
-    usual_width: f32,
+    pub usual_width: f32,
     usual_ground: f32,
 }
 
@@ -99,8 +94,13 @@ impl<'a> Grid<'a> {
 
     /// Whether this side has a line just like most others.
     pub fn is_usual(&self, site: Site, side: Side) -> bool {
-        let line = self.line(site, side);
-        (0.4..2.7).contains(&(self.mass(line) / self.usual_mass))
+        self.is_in_place(self.line(site, side), HEAVIEST_USUAL)
+    }
+
+    /// Whether `line` is where the lattice has one, with no more than this many times the usual mass.
+    pub fn is_in_place(&self, line: Line, heaviest: f32) -> bool {
+        line.is_clean
+            && (0.4..heaviest).contains(&(line.mean.mass / self.usual_mass))
             && line.mean.offset.abs() < 1.0 + 0.02 * self.lattice.pitch()
     }
 
@@ -232,31 +232,8 @@ impl<'a> Grid<'a> {
             .ok_or(PictureError::NoBoard)
     }
 
-    /// The board round the `seeds`. A side that `is_crossed` by a pipe needs no line.
-    pub fn board_around(
-        &mut self,
-        seeds: &[Site],
-        is_crossed: &dyn Fn(&Lattice, Site, Side) -> bool,
-        budget: &Budget,
-    ) -> Result<BTreeSet<Site>, PictureError> {
-        let mut sites = BTreeSet::new();
-        // Seeds that are close together give the pitch only roughly, and the lines that they lead to mend it.
-        for _ in 0..4 {
-            self.calibrate(seeds)?;
-            let survey = Survey {
-                grid: self,
-                is_crossed,
-            };
-            sites = survey.flood(seeds, budget)?;
-            if !self.fit_to_lines(&sites) {
-                break;
-            }
-        }
-        Ok(sites)
-    }
-
     /// Returns whether the lines of `sites` move the lattice much.
-    fn fit_to_lines(&mut self, sites: &BTreeSet<Site>) -> bool {
+    pub fn fit_to_lines(&mut self, sites: &BTreeSet<Site>) -> bool {
         let lattice = self.lattice;
         let sides = sites
             .iter()
@@ -300,149 +277,5 @@ impl<'a> Grid<'a> {
         self.lines = RefCell::new(lines.collect());
         self.lattice.origin = self.lattice.center(Site { column, row });
         Some(cells)
-    }
-}
-
-struct Survey<'a> {
-    grid: &'a Grid<'a>,
-    is_crossed: &'a dyn Fn(&Lattice, Site, Side) -> bool,
-}
-
-impl Survey<'_> {
-    /// How many sides of `site` but one are no plainer than `stroke`.
-    fn count(&self, site: Site, spared: Option<Side>, stroke: Stroke) -> usize {
-        let is_weak = |&side: &Side| {
-            Some(side) != spared
-                && self.grid.stroke(site, side) <= stroke
-                && !(self.is_crossed)(&self.grid.lattice, site, side)
-        };
-        self.grid.sides().filter(is_weak).count()
-    }
-
-    /// Enough for a site inside the frame.
-    fn may_be_a_cell(&self, site: Site) -> bool {
-        let Grid {
-            raster,
-            lattice,
-            style,
-            ..
-        } = self.grid;
-        raster.depth_of(lattice.center(site)) > 0.38 * lattice.pitch()
-            && match style {
-                Style::Own => self.grid.has_floor(site),
-                Style::Game => self.count(site, None, Stroke::None) <= 2,
-                Style::Print(_) => self.count(site, None, Stroke::None) <= 1,
-            }
-    }
-
-    /// Enough for a site outside the frame, which is reached over its side `entry`.
-    fn is_a_cell(&self, site: Site, entry: Side) -> bool {
-        self.may_be_a_cell(site)
-            && match self.grid.style {
-                Style::Own => true,
-                Style::Game => self.count(site, Some(entry), Stroke::Faint) <= 1,
-                Style::Print(_) => self.odd_sides(site, Some(entry)) <= 1,
-            }
-    }
-
-    /// Enough for a site by itself. A round button has no lines about it, and a hole has no thin one.
-    fn is_a_seed(&self, site: Site) -> bool {
-        self.may_be_a_cell(site)
-            && match self.grid.style {
-                Style::Own => true,
-                Style::Game => {
-                    let faint = self.count(site, None, Stroke::Faint);
-                    faint <= 2 || (faint == 3 && self.count(site, None, Stroke::None) == 0)
-                }
-                Style::Print(_) => {
-                    self.odd_sides(site, None) == 0 && self.count(site, None, Stroke::Thin) > 0
-                }
-            }
-    }
-
-    /// How many sides of `site` but one are odd.
-    fn odd_sides(&self, site: Site, spared: Option<Side>) -> usize {
-        let is_odd = |&side: &Side| Some(side) != spared && self.grid.is_odd(site, side);
-        self.grid.sides().filter(is_odd).count()
-    }
-
-    /// Where no disc shows what lies behind a thick line, it is looked at.
-    fn leads_on(&self, site: Site, side: Side) -> bool {
-        let (grid, next) = (self.grid, self.grid.lattice.beside(site, side));
-        // A button may pass for one cell.
-        let is_joined =
-            |side| grid.is_usual(next, side) && self.is_a_seed(grid.lattice.beside(next, side));
-        match grid.style {
-            Style::Own => true,
-            _ if grid.stroke(site, side) != Stroke::Thick => true,
-            Style::Game => false,
-            Style::Print(_) => self.is_a_seed(next) && grid.sides().any(is_joined),
-        }
-    }
-
-    fn flood(&self, seeds: &[Site], budget: &Budget) -> Result<BTreeSet<Site>, PictureError> {
-        let (grid, lattice) = (self.grid, &self.grid.lattice);
-        // How far out a site is to the east, south, west and north. Hexagons count rows by halves.
-        let extents = |Site { column, row }: Site| {
-            let depth = 2 * row + (2.0 * column_step(lattice.tiling).y) as i32 * column;
-            [column, depth, -column, -depth]
-        };
-        let mut pending = seeds
-            .iter()
-            .copied()
-            .filter(|&site| self.is_a_seed(site))
-            .collect_vec();
-        // A cell's worth of lines may turn up in a text, but not in the middle of a grid's corners.
-        if grid.is_print() {
-            let among = |site: &Site| {
-                grid.sides()
-                    .filter(|&side| pending.binary_search(&lattice.beside(*site, side)).is_ok())
-                    .count()
-            };
-            let most = pending.iter().map(among).max();
-            let inmost = pending
-                .iter()
-                .copied()
-                .filter(|site| Some(among(site)) == most)
-                .collect_vec();
-            pending = inmost.get(inmost.len() / 2).copied().into_iter().collect();
-        }
-        let widened =
-            |frame: [i32; 4], site| std::array::from_fn(|way| frame[way].max(extents(site)[way]));
-        let mut frame = pending.iter().copied().fold([i32::MIN; 4], widened);
-        let (mut sites, mut beyond) = (BTreeSet::new(), Vec::new());
-        while !pending.is_empty() {
-            while let Some(site) = pending.pop() {
-                budget.check_at(sites.len())?;
-                if sites.insert(site) {
-                    let steps = grid.sides().filter(|&side| self.leads_on(site, side));
-                    beyond.extend(
-                        steps.map(|side| {
-                            (lattice.beside(site, side), lattice.tiling.opposite(side))
-                        }),
-                    );
-                }
-            }
-            beyond.retain(|step| !sites.contains(&step.0));
-            // The votes wait until all that is inside the frame has been reached.
-            if beyond.iter().all(|step| widened(frame, step.0) != frame) {
-                for way in 0..4 {
-                    let row = beyond
-                        .iter()
-                        .filter(|step| extents(step.0)[way] > frame[way]);
-                    let (cells, others): (Vec<&(Site, Side)>, Vec<_>) =
-                        row.partition(|step| self.is_a_cell(step.0, step.1));
-                    if cells.len() >= others.len() || grid.style == Style::Own {
-                        frame = cells.iter().map(|step| step.0).fold(frame, widened);
-                    }
-                }
-            }
-            let inside = beyond.extract_if(.., |step| widened(frame, step.0) == frame);
-            let inside = inside.map(|step| step.0).collect_vec();
-            pending.extend(inside.iter().filter(|&&site| self.may_be_a_cell(site)));
-            // One that is already there keeps the loop going, for the votes.
-            pending.extend(sites.first().filter(|_| !inside.is_empty()));
-        }
-        Ok(sites)
     }
 }

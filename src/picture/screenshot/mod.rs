@@ -1,5 +1,5 @@
 //! Reads a board from a picture, with no model. [`game`] and [`print`] each find a lattice and what
-//! is in its cells, and [`grid`] follows the lines between those to the board's outline.
+//! is in its cells, and [`survey`] follows the lines between those to the board's outline.
 
 mod game;
 mod grid;
@@ -8,6 +8,7 @@ mod lines;
 mod overlay;
 mod print;
 mod raster;
+mod survey;
 mod terrain;
 
 use crate::budget::{Budget, Undecided};
@@ -56,8 +57,8 @@ pub(crate) enum PictureError {
     AlikeClues(Cell, Cell, Cell),
     #[error("cannot tell whether the mark at {0} is a clue")]
     Smudge(Cell),
-    #[error("cannot tell whether the heavy lines at {0} are part of the puzzle, or a selection")]
-    Boxed(Cell),
+    #[error("cannot tell whether the heavy lines at {0} are walls, a hole or a selection")]
+    HeavyLines(Cell),
     #[error("the board seems to warp at {0}, but not on the opposite side")]
     HalfWarp(Cell),
     #[error("what the picture shows is no board: {0}")]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::grid::{Grid, Stroke, Style};
+use super::grid::{Grid, HEAVIEST_USUAL, Stroke, Style};
 use super::lattice::Site;
 use super::{PictureError, spaced};
 use crate::puzzle::{BoardBuilder, Cell, Side, Tiling, Warp};
@@ -120,8 +120,8 @@ impl<'a> Terrain<'a> {
         Ok(edges.collect())
     }
 
-    /// Whether the line that meets this side of the rim at its clockwise end goes on for this `reach` in cells, with at most so many times the usual mass.
-    /// Text is in line here and there, but is no even line from the corner on.
+    /// Whether the line that meets this side of the rim at its clockwise end goes on for this `reach` in cells, with
+    /// at most so many times the usual mass. Text is in line here and there, but is no even line from the corner on.
     pub fn runs_on(&self, (cell, side): (Cell, Side), reach: f32, heaviest: f32) -> bool {
         let (grid, lattice) = (self.grid, &self.grid.lattice);
         let site = lattice.site_of(cell);
@@ -133,9 +133,7 @@ impl<'a> Terrain<'a> {
         let is_a_line = |(from, to): (f32, f32)| {
             let places = spaced(-0.5 - from, -0.5 - to, 6).collect_vec();
             let line = grid.line_at(site, lattice.tiling.rotated(side, 1), &places);
-            line.is_clean
-                && (0.4..heaviest).contains(&(line.mean.mass / grid.usual_mass))
-                && line.mean.offset.abs() < 1.0 + 0.02 * lattice.pitch()
+            grid.is_in_place(line, heaviest)
         };
         lattice.tiling == Tiling::Square
             && from < to
@@ -165,7 +163,7 @@ impl<'a> Terrain<'a> {
         let overrun = |side, reach: f32, share: f32| {
             let running = bare
                 .iter()
-                .filter(|&&end| end.1 == side && self.runs_on(end, reach, 2.7));
+                .filter(|&&end| end.1 == side && self.runs_on(end, reach, HEAVIEST_USUAL));
             let (running, all) = (
                 running.collect_vec(),
                 self.rim.keys().filter(|end| end.1 == side),

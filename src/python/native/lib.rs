@@ -2,9 +2,11 @@
 //! The modules in `../flowsat` give them their names, types and documentation.
 
 mod board;
+mod data;
 mod errors;
 mod game;
 mod listing;
+mod series;
 mod solver;
 mod waiting;
 
@@ -15,7 +17,8 @@ mod _native {
         board::{Board, Paths},
         game::Game,
         listing::Listing,
-        solver::{Series, Solver},
+        series::Series,
+        solver::Solver,
     };
 
     #[pymodule_export]

@@ -5,84 +5,25 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use flowsat::budget::{parse_bytes, time_limit};
-use flowsat::explain::{Conclusion, Difficulty, DifficultyGrade, Hint, Step};
+use flowsat::explain::{Conclusion, DifficultyGrade, Hint};
 use flowsat::export::{ColorCode, DecodeError, ExportedFile};
 use flowsat::generate::{Multiplicity, Request};
 use flowsat::grading::Finding;
-use flowsat::puzzle::{Ending, Fault, Play, Tiling};
+use flowsat::puzzle::{Ending, Play, Tiling};
 use flowsat::{CancelToken, Cell, CnfForm, Engine, Export, Uniqueness};
 use pyo3::prelude::*;
 
-use crate::board::{Board, Paths, Position, amended, position, positions};
-use crate::errors::{Outcome, bad_value, name_of, named};
+use crate::board::{Board, Paths, amended};
+use crate::data::{ExplanationData, FaultData, HintData, fault_data, rating, step_data};
+use crate::errors::{Outcome, bad_value, named};
 use crate::game::Game;
 use crate::listing::Listing;
+use crate::series::Series;
 use crate::waiting::{Watch, aside};
 
 /// On a larger board a search may go long without a report, and a thread costs little beside it.
 const MOST_CELLS_HERE: u32 = 2500;
 const MOST_CELLS_MADE_HERE: u32 = 100;
-
-/// Its kind, its words, its cell and its colour.
-type FaultData = (String, String, Option<Position>, Option<String>);
-
-/// Its technique, its words, the edges that it draws and rules out, the cells to look at, what it assumes, and its walk.
-type StepData = (
-    &'static str,
-    String,
-    Vec<(Position, Position)>,
-    Vec<(Position, Position)>,
-    Vec<Position>,
-    Option<&'static str>,
-    Vec<String>,
-);
-
-/// Its kind, its words, its colours, the paths to show, its step and its faults.
-type HintData = (
-    &'static str,
-    String,
-    Vec<String>,
-    Option<Paths>,
-    Option<StepData>,
-    Vec<FaultData>,
-);
-
-/// A rating and a grade.
-type Rating = (f64, String);
-
-/// The steps, the solution with its rating, the obstacle, and whether there are several solutions.
-type ExplanationData = (
-    Vec<StepData>,
-    Option<(Paths, Option<Rating>)>,
-    Option<String>,
-    bool,
-);
-
-fn rating(difficulty: Difficulty) -> Rating {
-    (difficulty.rating(), difficulty.grade().to_string())
-}
-
-fn fault_data(fault: &Fault) -> FaultData {
-    (
-        name_of(fault.kind),
-        fault.to_string(),
-        Some(position(fault.cell)),
-        fault.label.clone(),
-    )
-}
-
-fn step_data(step: Step) -> StepData {
-    let edges = |edges: &[[Cell; 2]]| edges.iter().map(|ends| ends.map(position).into()).collect();
-    (
-        step.technique.name(),
-        step.text,
-        edges(&step.on),
-        edges(&step.off),
-        positions(&step.because),
-        step.assumes,
-        step.walk.into_iter().map(|stage| stage.text).collect(),
-    )
-}
 
 /// What the process holds, as of a moment ago. Asking takes as long as a small solve.
 fn memory_in_use() -> u64 {
@@ -465,43 +406,5 @@ impl Solver {
             watch,
             is_quick,
         })
-    }
-}
-
-#[pyclass(frozen, module = "flowsat._native")]
-pub struct Series {
-    series: flowsat::generate::Series,
-    watch: Watch,
-    is_quick: bool,
-}
-
-#[pymethods]
-impl Series {
-    /// A board, its solution, its rating, and its record.
-    fn get(
-        &self,
-        py: Python,
-        index: usize,
-    ) -> Outcome<(Board, Option<Paths>, Option<Rating>, String)> {
-        let make = || {
-            let ended =
-                || Err(flowsat::Undecided::GaveUp("no further puzzle turns up".to_owned()).into());
-            let puzzle = self.series.get(index).unwrap_or_else(ended)?;
-            let (rated, record) = (
-                puzzle.is_unique.then(|| rating(puzzle.difficulty)),
-                puzzle.record(index + 1),
-            );
-            Ok((
-                puzzle.board.into(),
-                puzzle.solution.map(Paths),
-                rated,
-                record,
-            ))
-        };
-        if self.is_quick {
-            self.watch.here(py, make)
-        } else {
-            aside(py, &self.watch.token, make)
-        }
     }
 }

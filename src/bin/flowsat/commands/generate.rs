@@ -47,9 +47,12 @@ pub(crate) struct Generate {
     binding: Binding,
 }
 
-/// A book that rises chooses each puzzle from so many, on boards of this many cells, of which there are plenty.
+/// A book that rises chooses each puzzle from so many, on boards of at least this many cells, of which there are plenty.
 const CHOICE: usize = 4;
 const LEAST_CELLS_FOR_CHOICE: u32 = 25;
+
+/// A book is made in memory, and only once all of its puzzles are.
+const MOST_IN_A_BOOK: usize = 100_000;
 
 /// The fewest puzzles of each size that make each size a section.
 const LEAST_SECTION: usize = 4;
@@ -78,7 +81,7 @@ impl Generate {
                 request.solutions = self.solutions;
                 let size = format!("{}×{}", request.width, request.height);
                 series.push(solver.generate(&request).map_err(|error| match title {
-                    Some(title) => Failure::usage(error).about(format!("{title}, {size}")),
+                    Some(_) => Failure::usage(error).about(format!("section {}", place + 1)),
                     None => Failure::usage(error),
                 })?);
                 let has_choice = rises
@@ -87,9 +90,10 @@ impl Generate {
                     && request.width * request.height >= LEAST_CELLS_FOR_CHOICE;
                 lots.push(Lot {
                     section: match title {
-                        Some(title) => (rises && step == 0).then(|| title.clone()),
-                        None => (rises && fills_pages).then_some(size),
+                        Some(title) => (step == 0).then(|| title.clone()),
+                        None => (rises && fills_pages).then(|| size.clone()),
                     },
+                    size,
                     made: kept.saturating_mul(if has_choice { CHOICE } else { 1 }),
                     kept,
                 });
@@ -110,6 +114,20 @@ impl Generate {
             && output.is_some_and(|path| has_extension(path, &["pdf"]));
         let (series, contents) = self.plan(is_a_book, shared)?;
         let count = contents.made();
+        if is_a_book
+            && contents
+                .lots
+                .iter()
+                .map(|lot| lot.kept)
+                .fold(0, usize::saturating_add)
+                > MOST_IN_A_BOOK
+        {
+            return Err(Failure::usage(format!(
+                "a book holds at most {MOST_IN_A_BOOK} puzzles"
+            )));
+        } else if !is_a_book && !self.section.is_empty() {
+            return Err(Failure::usage("--section is for a book; add -o book.pdf"));
+        }
         let has_made = AtomicBool::new(shared.share(count).is_empty());
         let make = |page: &Page, keep: &dyn Fn(Generated) -> Result<(), Failure>| {
             let (mut lot, mut index) = (0, page.index);
@@ -119,11 +137,12 @@ impl Generate {
             let Some(made) = series[lot].get(index) else {
                 return Ok(Status::Undecided);
             };
-            let section = contents.lots[..=lot]
-                .iter()
-                .rev()
-                .find_map(|lot| lot.section.clone());
-            let name = section.unwrap_or_else(|| format!("puzzle {}", page.index + 1));
+            // A book that rises gives them other numbers.
+            let name = if contents.rises {
+                contents.lots[lot].size.clone()
+            } else {
+                format!("puzzle {}", page.index + 1)
+            };
             let made = made.map_err(|error| Failure::from(error).about(&name))?;
             let kind = match self.solutions {
                 Multiplicity::None => "no solution".to_owned(),
@@ -133,7 +152,6 @@ impl Generate {
             let line = format!("{name}: {} colours, {kind}", made.board.colors().len());
             keep(made)?;
             has_made.store(true, Relaxed);
-            // A book that rises gives them other numbers.
             if !writes_records && !contents.rises {
                 page.push(Item::Note(line));
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use flowsat::explain::{Conclusion, Hint as Advice, Stage, Step};
-use flowsat::puzzle::{Closing, Edges, Ending, Play};
+use flowsat::puzzle::{Closing, Edges, Ending, Play, Tile};
 use flowsat::{Board, Cell, Collection};
 use itertools::{Itertools, chain};
 use serde::Serialize;
@@ -208,13 +208,19 @@ fn read_played(path: &Path, puzzles: &Puzzles, shared: &Shared) -> Result<Play, 
         return Play::read(&board, &text, &budget).map_err(refused);
     }
     let picture = Collection::read(&text, shared.read_options()?).map_err(refused)?;
-    // The labels in a picture are its colours', so only the places of the pairs are compared.
+    // The labels in a picture are its colours', so they are not compared.
     let shape = |board: &Board| {
         let pairs = board
             .colors()
             .map(|color| board.endpoints(color))
             .map(|[one, other]| (one.min(other), one.max(other)));
-        (board.width(), board.height(), pairs.sorted().collect_vec())
+        let cells = board.cells().map(|cell| {
+            (
+                board.tile(cell) == Tile::Bridge,
+                board.neighbors(cell).collect_vec(),
+            )
+        });
+        (cells.collect_vec(), pairs.sorted().collect_vec())
     };
     if shape(&picture.board(0, &budget).map_err(refused)?) != shape(&board) {
         return Err(Failure::usage("the picture shows another puzzle").about(name_of(path)));

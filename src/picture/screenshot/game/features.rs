@@ -149,6 +149,6 @@ pub(super) fn warps(terrain: &Terrain) -> Result<Vec<Warp>, PictureError> {
         |&(cell, side): &(Cell, Side)| !grid.line(grid.lattice.site_of(cell), side).mean.is_a_step;
     let has_warps = grid.style == Style::Own
         || (outlined >= 2 && gaps.iter().any(|gap| gap.1.iter().any(is_plain)))
-        || 2 * ends.filter(leads_off).count() > 2 * gaps.len();
+        || ends.filter(leads_off).count() > gaps.len();
     Ok(gaps.iter().filter(|_| has_warps).map(|gap| gap.0).collect())
 }

@@ -267,7 +267,7 @@ impl View<'_> {
         )
     }
 
-    /// Half the width of the widest line that comes in over these sides, and how far it is off their middles.
+    /// How far from the middles of these sides the lines that come in over them reach.
     pub fn half_width(&self, arms: &[Side]) -> Option<f32> {
         let bars = arms
             .iter()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::cell::{Paper, View, contrast};
 use super::patch::{Patch, SIDE, place, spots};
-use crate::budget::Budget;
+use crate::budget::{Budget, Undecided};
 use crate::picture::screenshot::lattice::Site;
 use crate::picture::screenshot::raster::{Point, Shade};
 use crate::picture::screenshot::terrain::Terrain;
@@ -24,6 +24,15 @@ pub(super) struct Clue {
     pub glyph: Patch,
     /// That of its disc, if it has one.
     pub fill: Shade,
+}
+
+/// A cell that is no bridge, and has no line right through it.
+struct Mark<'a> {
+    cell: Cell,
+    view: &'a View<'a>,
+    /// The sides over which a drawn line comes in.
+    arms: Vec<Side>,
+    circle: Option<f32>,
 }
 
 #[derive(Default)]
@@ -45,9 +54,41 @@ impl Contents {
             .map(|&site| (site, paper.view(site)))
             .collect();
         let mut contents = Self::default();
+        let marks = contents.take_lines(terrain, paper, &views, budget)?;
+        let smudge = contents.take_clues(marks, paper, budget)?;
+        // What has an outline all round it is a hole only if it is blank.
+        let hides_a_clue = |&hole: &Cell| {
+            let site = lattice.site_of(hole);
+            let is_enclosed = grid.sides().all(|side| {
+                views.contains_key(&lattice.beside(site, side))
+                    || grid.line(site, side).mass > grid.usual_mass
+            });
+            is_enclosed && is_inked(&paper.view(site), paper, &[])
+        };
+        let smudge = smudge.or_else(|| terrain.builder.holes.iter().copied().find(hides_a_clue));
+        contents.part_clues(terrain);
+        match smudge.or_else(|| contents.speck()) {
+            // A text or a table has something in nearly every cell.
+            _ if !(1..=MOST_CLUES.min(8 + views.len() * 2 / 3)).contains(&contents.clues.len()) => {
+                Err(PictureError::NoClues)
+            }
+            Some(cell) => Err(PictureError::Smudge(cell)),
+            None => Ok(contents),
+        }
+    }
+
+    /// Takes the bridges and the cells that a line runs through, and gives the rest.
+    fn take_lines<'a>(
+        &mut self,
+        terrain: &Terrain,
+        paper: &Paper,
+        views: &'a BTreeMap<Site, View>,
+        budget: &Budget,
+    ) -> Result<Vec<Mark<'a>>, Undecided> {
+        let (grid, lattice) = (terrain.grid, &terrain.grid.lattice);
         let mut marked = Vec::new();
-        for (step, (&site, view)) in views.iter().enumerate() {
-            budget.check_at(step)?;
+        for (&site, view) in views {
+            budget.check()?;
             let cell = terrain.cells[&site];
             // A wide clue may touch its line too, but nothing goes on beyond it.
             let touched = grid
@@ -69,33 +110,49 @@ impl Contents {
                 .filter(|&side| view.has_ink_from(side, 0.2))
                 .collect_vec();
             if view.has_rails(cell) {
-                contents.bridges.push(cell);
-                contents.exits.extend(arms.iter().map(|&side| (site, side)));
+                self.bridges.push(cell);
+                self.exits.extend(arms.iter().map(|&side| (site, side)));
             } else if through.len() == 2 && is_only_a_line(view, paper, &through) {
                 // It may stop at the border of a clue's cell.
-                contents
-                    .exits
-                    .extend(through.iter().map(|&side| (site, side)));
+                self.exits.extend(through.iter().map(|&side| (site, side)));
             } else {
-                marked.push((cell, site, view, arms, view.circle()));
+                marked.push(Mark {
+                    cell,
+                    view,
+                    arms,
+                    circle: view.circle(),
+                });
             }
         }
+        Ok(marked)
+    }
+
+    /// Takes the clues and the black squares, and gives a cell that is in doubt, if there is one.
+    fn take_clues(
+        &mut self,
+        marks: Vec<Mark>,
+        paper: &Paper,
+        budget: &Budget,
+    ) -> Result<Option<Cell>, Undecided> {
         // One letter may be round, so circles count only if many clues have them.
-        let circles = marked.iter().filter_map(|mark| mark.4).collect_vec();
-        let is_inked = |view: &View, arms: &[Side]| {
-            view.patch(None, arms).0.central(paper.least_ink).peak() > 0.0
-        };
-        let is_circled = !circles.is_empty()
-            && marked
-                .iter()
-                .filter(|mark| mark.4.is_none() && is_inked(mark.2, &mark.3))
-                .count()
-                < circles.len();
-        let radius = is_circled.then(|| median(circles));
+        let (grid, circles) = (
+            paper.grid,
+            marks.iter().filter_map(|mark| mark.circle).collect_vec(),
+        );
+        let bare = marks
+            .iter()
+            .filter(|mark| mark.circle.is_none() && is_inked(mark.view, paper, &mark.arms));
+        let radius = (!circles.is_empty() && bare.count() < circles.len()).then(|| median(circles));
         let (mut smudge, mut stubs) = (None, Vec::new());
-        for (step, (cell, site, view, arms, circle)) in marked.into_iter().enumerate() {
-            budget.check_at(step)?;
-            let circle = circle.and(radius);
+        for Mark {
+            cell,
+            view,
+            arms,
+            circle,
+        } in marks
+        {
+            budget.check()?;
+            let (site, circle) = (grid.lattice.site_of(cell), circle.and(radius));
             let (patch, fill) = view.patch(circle, &arms);
             let peak = patch.central(0.5 * paper.least_ink).blurred().peak();
             let least = (0.3 * peak).max(0.5 * paper.least_ink);
@@ -105,50 +162,31 @@ impl Contents {
                 .count()
                 >= 12;
             let is_a_disc = circle.is_some() && contrast(fill, view.ground) > 0.5 * paper.least_ink;
-            // A cell may be coloured for any reason, but black is no cell, and dark grey may be none.
-            let depth = (view.ground.luma() - paper.shade.luma()).abs() / paper.least_ink
-                * f32::from(view.ground.chroma() < 25.0);
-            contents.has_discs |= is_a_disc;
-            contents.exits.extend(arms.iter().map(|&side| (site, side)));
+            // A cell may be coloured for any reason, but black is no cell, and one that is nearly so may be none.
+            let depth = (view.ground.luma() - paper.shade.luma()).abs() / paper.least_ink;
+            let is_grey = view.ground.chroma() < 25.0;
+            let may_be_black = depth > 1.6 && (is_grey || view.ground.luma() < 55.0);
+            self.has_discs |= is_a_disc;
+            self.exits.extend(arms.iter().map(|&side| (site, side)));
             if circle.is_some() || (is_marked && arms.len() < 2) {
                 let gain = 1.0 / if is_marked { peak } else { 255.0 };
                 let glyph = Patch::from_fn(|spot| glyph.at(spot) * gain);
                 let fill = if circle.is_some() { fill } else { paper.shade };
-                contents.clues.push(Clue { cell, glyph, fill });
-                contents.exits.extend(
+                self.clues.push(Clue { cell, glyph, fill });
+                self.exits.extend(
                     grid.sides()
                         .map(|side| (site, side))
                         .filter(|_| arms.is_empty()),
                 );
-            } else if depth > 3.2 && peak < paper.least_ink {
-                contents.blocked.push(cell);
-            } else if arms.len() >= 2 || peak > 0.6 * paper.least_ink || depth > 1.6 {
+            } else if depth > 3.2 && is_grey && peak < paper.least_ink {
+                self.blocked.push(cell);
+            } else if arms.len() >= 2 || peak > 0.6 * paper.least_ink || may_be_black {
                 smudge = smudge.or(Some(cell));
             } else if radius.is_none() && patch.hidden() > WIDE_END {
                 stubs.push(cell);
             }
         }
-        // What has an outline all round it is a hole only if it is blank.
-        let hides_a_clue = |&hole: &Cell| {
-            let site = lattice.site_of(hole);
-            let is_enclosed = grid.sides().all(|side| {
-                views.contains_key(&lattice.beside(site, side))
-                    || grid.line(site, side).mass > grid.usual_mass
-            });
-            is_enclosed && is_inked(&paper.view(site), &[])
-        };
-        let smudge = smudge
-            .or(stubs.get(1).copied())
-            .or_else(|| terrain.builder.holes.iter().copied().find(hides_a_clue));
-        contents.part_clues(terrain);
-        match smudge.or_else(|| contents.speck()) {
-            // A text or a table has something in nearly every cell.
-            _ if !(1..=MOST_CLUES.min(8 + views.len() * 2 / 3)).contains(&contents.clues.len()) => {
-                Err(PictureError::NoClues)
-            }
-            Some(cell) => Err(PictureError::Smudge(cell)),
-            None => Ok(contents),
-        }
+        Ok(smudge.or(stubs.get(1).copied()))
     }
 
     /// Two clues side by side may touch, and then a line between them cannot be told.
@@ -181,6 +219,10 @@ impl Contents {
         let is_a_speck = |clue: &&Clue| height(clue) < least && clue.glyph.hidden() == 0.0;
         self.clues.iter().find(is_a_speck).map(|clue| clue.cell)
     }
+}
+
+fn is_inked(view: &View, paper: &Paper, arms: &[Side]) -> bool {
+    view.patch(None, arms).0.central(paper.least_ink).peak() > 0.0
 }
 
 /// Whether all its ink is a line from these sides to the centre, which may cut a corner.

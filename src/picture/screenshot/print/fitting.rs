@@ -42,7 +42,9 @@ pub(super) fn guesses(
             // The pitch of the last lattice that each was found on.
             let mut pitches = vec![0.0; junctions.points.len()];
             for first in 0..pitches.len() {
-                budget.check_at(first)?;
+                if first % 64 == 0 {
+                    budget.check()?;
+                }
                 for steps in junctions.steps_from(first, tiling) {
                     let pitch = steps[1].length();
                     // A multiple of a known pitch is worth less.
@@ -50,11 +52,13 @@ pub(super) fn guesses(
                         continue;
                     }
                     let corners = junctions.spread(first, steps);
-                    if let Some(guess) = Guess::on(&corners, &junctions, tiling, steps, plane.scale)
-                    {
+                    let guess = Guess::on(&corners, &junctions, tiling, steps, plane.scale);
+                    // A large one that is refused would be refused again from each of its corners.
+                    if guess.is_some() || corners.len() > 30 {
+                        budget.check()?;
                         corners.values().for_each(|&index| pitches[index] = pitch);
-                        guesses.push(guess);
                     }
+                    guesses.extend(guess);
                 }
             }
         }

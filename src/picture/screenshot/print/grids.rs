@@ -26,16 +26,16 @@ pub(super) struct Found<'a> {
     worth: usize,
 }
 
-/// Those with dark lines, or with light ones if they `may_be_light` and those are plainer.
+/// Those with dark lines, or with light ones if the paper `may_be_dark` and those are plainer.
 pub(super) fn find<'a>(
     raster: &'a Raster,
-    may_be_light: bool,
+    may_be_dark: bool,
     budget: &Budget,
 ) -> Result<Vec<Found<'a>>, PictureError> {
     let dark = with_lines(raster, Polarity::DarkOnLight, budget)?;
     let is_plain =
         |best: &Found| best.grid.usual_mass > FAINT && best.worth > 2 * best.sites.len().max(16);
-    if !may_be_light || dark.first().is_some_and(is_plain) {
+    if !may_be_dark || dark.first().is_some_and(is_plain) {
         return Ok(dark);
     }
     let light = with_lines(raster, Polarity::LightOnDark, budget)?;
@@ -62,6 +62,7 @@ fn with_lines<'a>(
         .into_iter()
         .take(MOST_GUESSES)
     {
+        budget.check()?;
         if guess.seeds.len() >= least_seeds
             && !all.iter().any(|found| found.bears_out(&guess))
             && let Some(found) = Found::on(

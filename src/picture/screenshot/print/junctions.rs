@@ -84,7 +84,9 @@ impl Plane {
             .map(|(x, y)| offset(Point::new(x, y)));
         let mut found = Vec::new();
         for y in MARGIN..self.height.saturating_sub(MARGIN) {
-            budget.check_at(y)?;
+            if y % 32 == 0 {
+                budget.check()?;
+            }
             for x in MARGIN..self.width.saturating_sub(MARGIN) {
                 let at = |offset: isize| {
                     i32::from(self.ink[(y * self.width + x).wrapping_add_signed(offset)])

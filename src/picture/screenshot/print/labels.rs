@@ -10,6 +10,7 @@ use itertools::{Itertools, iproduct};
 use super::alphabet::Features;
 use super::pairing::Pair;
 use super::patch::{Patch, Spot};
+use crate::budget::{Budget, Undecided};
 use crate::picture::screenshot::greatest;
 use crate::sorting::InOrder;
 
@@ -95,7 +96,7 @@ fn likenesses_as_seen(glyph: &Patch, slant: f32) -> Likenesses {
     all
 }
 
-/// Each alphabet in order, with the characters that may turn up in it out of order.
+/// Each in the order in which a puzzle counts up. Few have a 0.
 fn alphabets() -> [Vec<String>; 3] {
     let letters = |letters: &mut dyn Iterator<Item = char>| letters.map(String::from).collect();
     [
@@ -109,13 +110,15 @@ fn alphabets() -> [Vec<String>; 3] {
 }
 
 /// A label for each pair, and a note on those that are not as printed.
-pub(super) fn of(pairs: &[Pair]) -> (Vec<String>, Option<String>) {
-    let readings = SLANTS.map(|slant| {
-        pairs
-            .iter()
-            .map(|pair| likenesses(&pair.glyph, slant))
-            .collect_vec()
-    });
+pub(super) fn of(
+    pairs: &[Pair],
+    budget: &Budget,
+) -> Result<(Vec<String>, Option<String>), Undecided> {
+    let mut readings = SLANTS.map(|_| Vec::new());
+    for (pair, (index, slant)) in iproduct!(pairs, SLANTS.into_iter().enumerate()) {
+        budget.check()?;
+        readings[index].push(likenesses(&pair.glyph, slant));
+    }
     let alphabets = alphabets();
     let worths = |(reading, alphabet): (&Vec<Likenesses>, &Vec<String>)| {
         let worths = |likenesses: &Likenesses| {
@@ -224,5 +227,5 @@ pub(super) fn of(pairs: &[Pair]) -> (Vec<String>, Option<String>) {
         .map(|pair| format!("{} as {}", pairs[pair].ends[0], labels[pair]))
         .join(", ");
     let note = (!untold.is_empty()).then(|| format!("some clues are paired by their shapes, but cannot be read for sure, so their labels are guesses: {untold}"));
-    (labels, note)
+    Ok((labels, note))
 }

@@ -12,6 +12,7 @@ mod labels;
 mod outline;
 mod pairing;
 mod patch;
+mod walls;
 
 use super::raster::Raster;
 use super::terrain::Terrain;
@@ -74,10 +75,10 @@ fn read_on(
         outline::check(&terrain, &paper)?;
     }
     let contents = contents?;
-    outline::check_boxes(&terrain)?;
+    walls::check(&terrain)?;
     let leaves = |site, side| contents.exits.contains(&(site, side));
     let pairs = pairing::pairs(&contents.clues, &terrain.drawn(leaves)?, budget)?;
-    let (labels, note) = labels::of(&pairs);
+    let (labels, note) = labels::of(&pairs, budget)?;
     let builder = &mut terrain.builder;
     builder.pairs = labels
         .into_iter()
@@ -88,9 +89,14 @@ fn read_on(
     builder
         .walls
         .retain(|wall| !wall.iter().any(|cell| contents.blocked.contains(cell)));
-    outline::drop_guide_lines(&mut terrain);
+    let has_guides = walls::are_guides(&terrain);
+    terrain.builder.walls.retain(|_| !has_guides);
     let mut board = terrain.builder.build()?;
     board.add_notes(note);
+    board.add_notes(has_guides.then(|| {
+        "the heavy lines that go right across the grid are taken for guides, and not for walls"
+            .to_owned()
+    }));
     Ok(Sighting {
         readings: vec![board],
         doubt: None,

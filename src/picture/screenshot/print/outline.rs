@@ -1,13 +1,8 @@
-//! What the heavy lines of a printed grid mean: gaps that warp, a side that is cut off, and mere guides.
-
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
+//! The outline of a printed grid: gaps that warp, and a side that is cut off.
 
 use super::cell::Paper;
 use crate::picture::screenshot::PictureError;
 use crate::picture::screenshot::grid::Stroke;
-use crate::picture::screenshot::lattice::Site;
 use crate::picture::screenshot::terrain::Terrain;
 use crate::puzzle::{Cell, Side, Warp};
 
@@ -86,69 +81,5 @@ pub(super) fn check(terrain: &Terrain, paper: &Paper) -> Result<(), PictureError
             Err(PictureError::CutOff(cell))
         }
         _ => Ok(()),
-    }
-}
-
-/// A box round one cell may be a cursor. It is taken for one if it is coloured, and for a hole if it is like the outline.
-pub(super) fn check_boxes(terrain: &Terrain) -> Result<(), PictureError> {
-    let grid = terrain.grid;
-    let sides = terrain
-        .cells
-        .iter()
-        .cartesian_product(grid.lattice.tiling.forward_sides());
-    let is_a_cursor = |&((&site, &cell), side): &((&Site, &Cell), Side)| {
-        !terrain.rim.contains_key(&(cell, side))
-            && grid.is_heavy(grid.line(site, side))
-            && grid.is_coloured(site, side)
-    };
-    let coloured = sides
-        .filter(is_a_cursor)
-        .nth(grid.sides().count())
-        .map(|((_, &cell), _)| cell);
-    let thick = terrain
-        .rim
-        .values()
-        .filter(|&&stroke| stroke == Stroke::Thick)
-        .count();
-    let hole = terrain
-        .builder
-        .holes
-        .iter()
-        .exactly_one()
-        .ok()
-        .filter(|_| thick <= grid.sides().count());
-    coloured
-        .or(hole.copied())
-        .map_or(Ok(()), |cell| Err(PictureError::Boxed(cell)))
-}
-
-/// Some grids have a thick line every few cells. One that goes right across, and parts a pair, is no wall.
-pub(super) fn drop_guide_lines(terrain: &mut Terrain) {
-    let builder = &mut terrain.builder;
-    let lines: [fn(&Cell) -> u32; 2] = [|cell| cell.row, |cell| cell.column];
-    let mut guides = Vec::new();
-    let mut parts_a_pair = false;
-    for (line, length) in lines.into_iter().zip([builder.width, builder.height]) {
-        let mut by_line: BTreeMap<u32, Vec<[Cell; 2]>> = BTreeMap::new();
-        for wall in builder
-            .walls
-            .iter()
-            .filter(|wall| line(&wall[0]) != line(&wall[1]))
-        {
-            by_line.entry(line(&wall[0])).or_default().push(*wall);
-        }
-        for (before, walls) in by_line
-            .into_iter()
-            .filter(|(_, walls)| 4 * walls.len() > 3 * length as usize)
-        {
-            let is_parted =
-                |[one, other]: [Cell; 2]| (line(&one) <= before) != (line(&other) <= before);
-            parts_a_pair |= walls.len() == length as usize
-                && builder.pairs.iter().any(|pair| is_parted(pair.1));
-            guides.extend(walls);
-        }
-    }
-    if parts_a_pair && guides.len() == builder.walls.len() && builder.warps.is_empty() {
-        builder.walls.clear();
     }
 }
