@@ -20,16 +20,24 @@ use crate::puzzle::Cell;
 pub(super) use discs::Disc;
 use features::Features;
 
+/// Two round things lie on some lattice, and a few lines may turn up about them.
+const LEAST_CELLS: usize = 6;
+
 pub(super) fn read(raster: &Raster, budget: &Budget) -> Result<Sighting, PictureError> {
     let mut refusal = PictureError::NoBoard;
-    // Only the first lattice counts. A later one could be that of a thumbnail of another level.
+    // Only the first board counts. A later one could be that of a thumbnail of another level.
     for search in discs::Search::plan(raster) {
         budget.check()?;
         let discs = search.run(raster, budget)?;
-        if let Some((lattice, radius, discs)) = Lattice::under(&discs, raster) {
-            return read_on(raster, lattice, radius, &discs, budget);
-        } else if pairing::are_pairs(&discs) {
-            refusal = PictureError::NotAGrid;
+        let lattice = Lattice::under(&discs, raster);
+        match lattice
+            .map(|(lattice, radius, discs)| read_on(raster, lattice, radius, &discs, budget))
+        {
+            None | Some(Err(PictureError::NoBoard)) if pairing::are_pairs(&discs) => {
+                refusal = PictureError::NotAGrid
+            }
+            None | Some(Err(PictureError::NoBoard)) => {}
+            Some(settled) => return settled,
         }
     }
     Err(refusal)
@@ -54,6 +62,9 @@ fn read_on(
     let is_crossed =
         |lattice: &Lattice, site, side| features.has_pipe(lattice, site, side, &[0.42, 0.58]);
     let sites = grid.board_around(&seeds, &is_crossed, budget)?;
+    if grid.style == Style::Game && sites.len() < LEAST_CELLS {
+        return Err(PictureError::NoBoard);
+    }
     let is_outside = |disc: &Disc| {
         !grid.lattice.holds(disc.center) || !sites.contains(&grid.lattice.site_at(disc.center))
     };

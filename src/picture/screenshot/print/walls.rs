@@ -69,7 +69,7 @@ pub(super) fn check(terrain: &Terrain) -> Result<(), PictureError> {
     // Where most lines are walls, those have been taken for the grid.
     let is_finer = |&&(cell, side): &&(Cell, Side)| {
         let line = line(terrain, cell, side);
-        grid.usual_width > 0.05 * grid.lattice.pitch()
+        grid.usual_width > (0.05 * grid.lattice.pitch()).max(2.5)
             && line.is_clean
             && (0.05..0.3).contains(&(line.mass / grid.usual_mass))
             && line.mean.width < 0.6 * grid.usual_width
