@@ -134,6 +134,25 @@ fn a_grid_that_is_cut_covered_or_not_alone_is_refused() {
             );
         }
     }
+    // Each side of the banner has whole pairs.
+    let mut page = Page::of(
+        &Style::PLAIN,
+        &"1...1\n2...2\n.....\n.....\n3...3\n4...4\n5...5"
+            .parse()
+            .unwrap(),
+        None,
+    );
+    page.line(
+        &[(0.0, MARGIN + 120.0), (400.0, MARGIN + 120.0)],
+        80.0,
+        [90; 3],
+        None,
+    );
+    assert!(
+        seen(&page.picture().png())
+            .unwrap_err()
+            .contains("cut off or covered")
+    );
     let one = Page::of(&Style::PLAIN, &board, None).picture();
     let two = Picture {
         width: one.width,

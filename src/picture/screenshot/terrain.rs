@@ -131,13 +131,21 @@ impl<'a> Terrain<'a> {
             reach.min(shown - 0.5 / lattice.pitch()),
         );
         let is_a_line = |(from, to): (f32, f32)| {
-            let places = spaced(-0.5 - from, -0.5 - to, 6).collect_vec();
+            let places = spaced(-0.5 - from, -0.5 - to, 12).collect_vec();
             let line = grid.line_at(site, lattice.tiling.rotated(side, 1), &places);
             grid.is_in_place(line, heaviest)
         };
+        // Dots may be further apart than half of that.
+        let is_dotted = || {
+            let within = grid.line(site, lattice.tiling.rotated(side, 1));
+            grid.is_print()
+                && within.mass < 0.3 * within.mean.mass
+                && to > 0.2
+                && is_a_line((from, to))
+        };
         lattice.tiling == Tiling::Square
             && from < to
-            && spaced(from, to, 3).tuple_windows().all(is_a_line)
+            && (spaced(from, to, 3).tuple_windows().all(is_a_line) || is_dotted())
     }
 
     /// A board that is no plain block has a thick outline, and no board's lines run on past its end, but at a warp.

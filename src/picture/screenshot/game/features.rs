@@ -58,7 +58,8 @@ impl Features<'_> {
             let has_rail = |(side, sign): (Side, f32)| {
                 let rail =
                     greatest([-0.017, 0.0, 0.017].map(|off| luma(side, sign * (OWN_RAIL + off))));
-                rail > luma(side, sign * 0.34) + 0.25 * self.brightest
+                // The lane that goes under may be as bright outside it.
+                rail > luma(side, sign * 0.34).min(luma(side, sign * 0.2)) + 0.25 * self.brightest
             };
             return iproduct!(lane(Axis::Horizontal), [-1.0, 1.0]).all(has_rail);
         }

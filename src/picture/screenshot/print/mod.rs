@@ -46,16 +46,11 @@ pub(super) fn read(
         }
     }
     // A page that is cut to one puzzle may show part of the next.
-    let (parts, mut wholes): (Vec<_>, Vec<_>) = outcomes
-        .into_iter()
-        .partition(|outcome| matches!(outcome, Err(PictureError::CutOff(_))));
-    if wholes.len() > 1 {
+    let is_whole = |outcome: &&Result<_, _>| !matches!(outcome, Err(PictureError::CutOff(_)));
+    if outcomes.iter().filter(is_whole).count() > 1 {
         return Err(PictureError::Several);
     }
-    wholes
-        .pop()
-        .or(parts.into_iter().next())
-        .unwrap_or(Err(refusal))
+    outcomes.into_iter().next().unwrap_or(Err(refusal))
 }
 
 fn read_on(

@@ -1,8 +1,10 @@
 //! The outline of a printed grid: gaps that warp, and a side that is cut off.
 
+use itertools::iproduct;
+
 use super::cell::Paper;
 use crate::picture::screenshot::PictureError;
-use crate::picture::screenshot::grid::Stroke;
+use crate::picture::screenshot::grid::{HEAVIEST_USUAL, Stroke};
 use crate::picture::screenshot::terrain::Terrain;
 use crate::puzzle::{Cell, Side, Warp};
 
@@ -56,7 +58,15 @@ pub(super) fn check(terrain: &Terrain, paper: &Paper) -> Result<(), PictureError
         let inks = across
             .filter_map(|point| grid.raster.get(point))
             .map(|shade| (shade.luma() - paper.shade.luma()).abs());
+        // A dark banner goes on where an outline would end.
+        let is_dark = |(outward, aside)| {
+            let shade = grid
+                .raster
+                .get(grid.lattice.point(site, side, outward, aside));
+            shade.is_some_and(|shade| (shade.luma() - paper.shade.luma()).abs() > 60.0)
+        };
         inks.sum::<f32>() > 1.8 * grid.usual_mass
+            && !iproduct!([0.68, 0.8], [-0.3, 0.0, 0.3]).all(is_dark)
     };
     let is_outlined = |side: Side| {
         let (heavy, light): (Vec<(Cell, Side)>, Vec<_>) = terrain
@@ -67,10 +77,10 @@ pub(super) fn check(terrain: &Terrain, paper: &Paper) -> Result<(), PictureError
         heavy.len() > light.len()
     };
     let is_thick = |side: Side| {
-        terrain
-            .rim
-            .iter()
-            .all(|(end, &stroke)| end.1 != side || stroke == Stroke::Thick)
+        let mut ends = terrain.rim.keys().filter(|end| end.1 == side);
+        ends.all(|end| {
+            grid.line(grid.lattice.site_of(end.0), side).mass > HEAVIEST_USUAL * grid.usual_mass
+        })
     };
     let bare = terrain.rim.keys().find(|end| !is_outlined(end.1));
     match bare {
