@@ -135,12 +135,12 @@ impl<'a> Terrain<'a> {
             let line = grid.line_at(site, lattice.tiling.rotated(side, 1), &places);
             grid.is_in_place(line, heaviest)
         };
-        // Dots may be further apart than half of that.
+        // Dots may be far apart, so they are sought over a long reach as a whole.
         let is_dotted = || {
             let within = grid.line(site, lattice.tiling.rotated(side, 1));
             grid.is_print()
                 && within.mass < 0.3 * within.mean.mass
-                && to > 0.2
+                && reach > 0.3
                 && is_a_line((from, to))
         };
         lattice.tiling == Tiling::Square
@@ -192,11 +192,8 @@ impl<'a> Terrain<'a> {
             .copied()
             .find(is_at_a_hole)
             .or_else(|| self.grid.is_print().then(stubs)?);
-        match cut_off.or_else(|| {
-            self.grid
-                .sides()
-                .find_map(|side| overrun(side, 0.28, share))
-        }) {
+        let is_overrun = |side| overrun(side, 0.28, share).or_else(|| overrun(side, 0.4, 0.7));
+        match cut_off.or_else(|| self.grid.sides().find_map(is_overrun)) {
             Some((cell, _)) => Err(PictureError::CutOff(cell)),
             None => Ok(()),
         }
