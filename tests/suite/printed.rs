@@ -188,6 +188,13 @@ fn dark_paper_no_paper_guide_lines_a_cursor_and_crosses_change_nothing() {
     let (guide, end) = (MARGIN + 5.0 * 40.0, MARGIN + 7.0 * 40.0);
     page.line(&[(MARGIN, guide), (end, guide)], 4.0, [0; 3], None);
     page.line(&[(guide, MARGIN), (guide, end)], 4.0, [0; 3], None);
+    let mut framed = page.picture();
+    let outside = |at: usize| !(MARGIN - 3.0..MARGIN + 283.0).contains(&(at as f32));
+    for (index, pixel) in framed.pixels.iter_mut().enumerate() {
+        if outside(index % inked.width) || outside(index / inked.width) {
+            *pixel = [128.0; 3];
+        }
+    }
     let mut marked = Page::of(&Style::PLAIN, &board, None);
     let corner = |row: f32, column: f32| (MARGIN + 40.0 * column, MARGIN + 40.0 * row);
     marked.line(
@@ -213,6 +220,7 @@ fn dark_paper_no_paper_guide_lines_a_cursor_and_crosses_change_nothing() {
     for file in [
         dark.png(),
         dark.jpeg(),
+        framed.png(),
         file.into_inner(),
         page.picture().png(),
         marked.picture().png(),

@@ -131,7 +131,8 @@ impl<'a> Terrain<'a> {
             reach.min(shown - 0.5 / lattice.pitch()),
         );
         let is_a_line = |(from, to): (f32, f32)| {
-            let places = spaced(-0.5 - from, -0.5 - to, 12).collect_vec();
+            let places =
+                spaced(-0.5 - from, -0.5 - to, if reach > 0.3 { 12 } else { 6 }).collect_vec();
             let line = grid.line_at(site, lattice.tiling.rotated(side, 1), &places);
             grid.is_in_place(line, heaviest)
         };
@@ -192,7 +193,10 @@ impl<'a> Terrain<'a> {
             .copied()
             .find(is_at_a_hole)
             .or_else(|| self.grid.is_print().then(stubs)?);
-        let is_overrun = |side| overrun(side, 0.28, share).or_else(|| overrun(side, 0.4, 0.7));
+        let is_overrun = |side| {
+            overrun(side, 0.28, share)
+                .or_else(|| overrun(side, 0.4, 0.7).filter(|_| self.grid.is_print()))
+        };
         match cut_off.or_else(|| self.grid.sides().find_map(is_overrun)) {
             Some((cell, _)) => Err(PictureError::CutOff(cell)),
             None => Ok(()),

@@ -82,7 +82,10 @@ pub(super) fn check(terrain: &Terrain, paper: &Paper) -> Result<(), PictureError
             grid.line(grid.lattice.site_of(end.0), side).mass > HEAVIEST_USUAL * grid.usual_mass
         })
     };
-    let bare = terrain.rim.keys().find(|end| !is_outlined(end.1));
+    let bare = terrain
+        .rim
+        .keys()
+        .find(|end| !is_thick(end.1) && !is_outlined(end.1));
     match bare {
         Some(&(cell, _))
             if terrain.builder.warps.is_empty()
