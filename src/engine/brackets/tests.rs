@@ -50,7 +50,7 @@ fn every_scan_agrees_with_the_frontier_on_any_pair_with_holes_and_walls() {
     assert!(longest > 64, "no count needed two moduli");
 }
 
-/// Wider than a window, and with three moduli. The count is term 13 of OEIS A007764.
+/// Wider than a window, and with three moduli. kunisura/GGCount gives the same count.
 #[test]
 fn a_wide_board_has_its_known_count_with_vectors_and_without() {
     let board = BoardBuilder::new(13, 13).pair("A", Cell::new(0, 0), Cell::new(12, 12));
