@@ -251,21 +251,6 @@ impl Graph {
         self.has_warps
     }
 
-    /// Whether it has every cell and every link of a board of squares, and nothing else.
-    pub fn is_an_open_rectangle(&self) -> bool {
-        let (width, height) = (self.width as usize, self.height as usize);
-        let closed = || {
-            self.links
-                .iter()
-                .map(|&next| u32::from(next == Place::NONE))
-                .sum::<u32>() as usize
-        };
-        self.tiling == Tiling::Square
-            && !self.has_warps
-            && self.roles.len() == width * height
-            && closed() == 2 * (width + height)
-    }
-
     pub fn has_lanes(&self) -> bool {
         self.bridges().next().is_some()
     }

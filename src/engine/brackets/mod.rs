@@ -27,9 +27,9 @@ mod words;
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use itertools::Itertools;
 use num_bigint::BigUint;
-use pulp::Arch;
 
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::{LEAST_OPENNESS, NARROWEST_TABLE};
@@ -67,7 +67,7 @@ pub(crate) struct Plan {
     cycles: usize,
     cost: u64,
     /// The widest instructions that this processor has.
-    vectors: Arch,
+    vectors: Level,
 }
 
 impl Plan {
@@ -168,7 +168,7 @@ impl Plan {
             families: families.map(|family| Some(family?.0)),
             cycles: cycles(graph),
             cost,
-            vectors: Arch::new(),
+            vectors: Level::new(),
         })
     }
 
@@ -263,10 +263,7 @@ impl Plan {
             } else {
                 let window = window(left);
                 done += window.0.len();
-                self.vectors.dispatch(
-                    #[inline(always)]
-                    || stage.sweep(&mut counts, window, modulus, budget, take_finished),
-                )?;
+                dispatch!(self.vectors, _ => stage.sweep(&mut counts, window, modulus, budget, take_finished))?;
             }
             report.inspect(|report| report(done));
         }

@@ -35,7 +35,7 @@ fn every_scan_agrees_with_the_frontier_on_any_pair_with_holes_and_walls() {
             {
                 let mut plan = Plan::along(query.problem, scan).unwrap();
                 if random.bool() {
-                    plan.vectors = Arch::Scalar;
+                    plan.vectors = Level::baseline();
                 }
                 let count = plan.count(&query, stats).unwrap();
                 assert_eq!(
@@ -56,7 +56,7 @@ fn a_wide_board_has_its_known_count_with_vectors_and_without() {
     let board = BoardBuilder::new(13, 13).pair("A", Cell::new(0, 0), Cell::new(12, 12));
     let graph = Graph::new(&board.build().unwrap());
     let query = query(Problem::new(&graph, Rules::NUMBERLINK), Goal::All);
-    for vectors in [Arch::new(), Arch::Scalar] {
+    for vectors in [Level::new(), Level::baseline()] {
         let plan = Plan {
             vectors,
             ..Plan::best(query.problem).unwrap()

@@ -9,9 +9,9 @@ pub(crate) const TURN: u64 = 20_000;
 /// published puzzle needs less. More delays the refutations and the other orders.
 pub(crate) const FIRST_TRY: u64 = 24;
 
-/// For the search by rows, in rows revised for each cell: one turn, which settles most published puzzles; the turns before
+/// For the search by rows, in passes over a band for each cell: one turn, which settles most published puzzles; the turns before
 /// the quick refutations; and those after them. More turns suit large puzzles, and delay boards with no tight cover.
-pub(crate) const ROWS_IN_A_TURN: u64 = 3;
+pub(crate) const PASSES_IN_A_TURN: u64 = 3;
 pub(crate) const FIRST_ROW_TURNS: usize = 4;
 pub(crate) const FURTHER_ROW_TURNS: usize = 120;
 
@@ -71,6 +71,8 @@ pub(crate) const TIGHT_COVER_SWEEPS: [Share; 4] =
     [share(0, 2), share(20, 1), share(40, 1), share(60, 1)];
 /// Each sweep for a normal solution. The delay is between one and the next.
 pub(crate) const NORMAL_SWEEP: Share = share(100, 4);
+/// In a list of normal solutions, which the sweeps nearly always finish, the other searches wait this many times as long.
+pub(crate) const NORMAL_LIST_PATIENCE: u64 = 10;
 /// A sweep over every solution lists fastest, and seldom finds the first.
 pub(crate) const EXACT_SWEEP: Share = share(0, 2);
 /// A list has more of them, since one flows only if it ends where the board has room to vary.
@@ -130,6 +132,10 @@ pub(crate) const LEAST_OPENNESS: f64 = 0.7;
 /// The work allowed in one window around a known solution. More searches it deeper; less tries more windows.
 pub(crate) const WINDOW_EFFORT: u64 = 100_000;
 pub(crate) const MOST_FROM_A_WINDOW: usize = 64;
+/// While windows find nothing, each counts more by this over the square of the places, up to so many times its work.
+/// More proves a small puzzle unique sooner, and is slower to find a second solution of a large one.
+pub(crate) const WINDOW_FATIGUE: u64 = 300_000;
+pub(crate) const MOST_WINDOW_FATIGUE: u64 = 12;
 
 /// With more ones than this, the exact-cover matrix of paths is slower than that of tiles.
 /// It decides the default export too, so a change needs a new version of that.

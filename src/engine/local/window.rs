@@ -4,7 +4,9 @@
 use fastrand::Rng;
 
 use crate::budget::Budget;
-use crate::engine::control::tunables::{MOST_FROM_A_WINDOW, WINDOW_EFFORT};
+use crate::engine::control::tunables::{
+    MOST_FROM_A_WINDOW, MOST_WINDOW_FATIGUE, WINDOW_EFFORT, WINDOW_FATIGUE,
+};
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
 use crate::engine::{Order, Sweep};
 use crate::graph::{EdgeSet, Graph, Problem, Routes, Scan, Strictness};
@@ -89,7 +91,15 @@ impl<'a> WindowSearch<'a> {
         }
         self.most = MOST_FROM_A_WINDOW.min(self.most + self.found.len());
         self.windows += 1;
-        self.debt += WINDOW_EFFORT - allowance.left() + 10 * whole.place_bound() as u64;
+        let places = whole.place_bound() as u64;
+        // A small board is soon seen from all sides, and if nothing has turned up, it is probably unique.
+        let fatigue = if self.most > 1 {
+            0
+        } else {
+            WINDOW_FATIGUE * self.windows / places.pow(2)
+        };
+        self.debt += (WINDOW_EFFORT - allowance.left() + 10 * places)
+            * (1 + fatigue).min(MOST_WINDOW_FATIGUE);
         Ok(())
     }
 }

@@ -32,6 +32,12 @@ pub(super) fn everything<'a>(query: &Query<'a>, stages: &[Stage<'a>]) -> Vec<Str
     // The solution that a player expects has been found.
     all.iter_mut()
         .for_each(|strategy| strategy.hasten(tunables::SHORT_HEAD_START));
+    if query.goal == Goal::Normal {
+        let others = all.iter_mut().filter(|strategy| {
+            !strategy.is_a_sweep() && !matches!(strategy.search, Search::Windows)
+        });
+        others.for_each(|strategy| strategy.share.delay *= tunables::NORMAL_LIST_PATIENCE);
+    }
     // The usual list has one solution, and it is the searches without cover that prove that.
     let rank = |strategy: &Strategy| match strategy.stage.completeness {
         Completeness::TightOnly => 0,

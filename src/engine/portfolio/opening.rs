@@ -1,5 +1,7 @@
 //! The short search for a tight cover with which `auto` opens. It settles most boards.
 
+use fearless_simd::Level;
+
 use super::reported::Reported;
 use super::stage::{Completeness, Stage};
 use crate::engine::control::tunables::{
@@ -66,7 +68,7 @@ impl<'q, 'a> Opening<'q, 'a> {
     /// By rows where the board allows, and otherwise by a sweep.
     pub fn search_briefly(&mut self, stats: &mut Stats) -> Result<Option<Routes>, Halt> {
         if self.query.settings.uses(Method::Rows) {
-            self.rows = RowSearch::new(self.query.problem);
+            self.rows = RowSearch::new(self.query.problem, Level::new());
         }
         if self.rows.is_none() {
             return self.sweep(stats);

@@ -1,55 +1,52 @@
-//! The first guess on an open rectangle of squares: the sweep's search for a tight cover, with whole rows propagated at once.
+//! The first guess on a board of squares: the sweep's search for a tight cover, with several rows propagated at once.
 //!
-//! Rows run across the shorter side. One search goes down the board and one up, in turns, since either may be far the quicker.
+//! One search goes down the board and one up, in turns, since either may be far the quicker.
 //! No verdict rests on it: what it finds is checked, and when it runs out, an exact search still has to.
 
+mod band;
+mod bits;
 mod grid;
+mod layout;
 #[cfg(test)]
 mod tests;
 
+use fearless_simd::Level;
+
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::tunables::ROWS_IN_A_TURN;
+use crate::engine::control::tunables::PASSES_IN_A_TURN;
 use crate::engine::control::{Stats, Step};
-use crate::graph::{Graph, Place, Problem, Routes};
-use crate::puzzle::Cell;
-use grid::{EAST, Grid, Mark, Spot};
+use crate::graph::{Problem, Routes, places_used};
+use band::TERMINAL_EAST;
+use grid::{Grid, Mark};
+use layout::{Layout, Spot};
 
 pub(super) struct RowSearch<'a> {
     problem: Problem<'a>,
+    layout: Layout<'a>,
     /// Downward, and upward. They are gone once there is nothing more to try.
     descents: Vec<Descent>,
     turns: usize,
 }
 
 impl<'a> RowSearch<'a> {
-    pub fn new(problem: Problem<'a>) -> Option<Self> {
-        let graph = problem.graph;
-        let columns = graph.width().min(graph.height());
-        let rows = graph.width().max(graph.height());
-        (columns <= Grid::MOST_COLUMNS && rows <= Grid::MOST_ROWS && graph.is_an_open_rectangle())
-            .then(|| {
-                let terminals = graph.colors().flat_map(|color| {
-                    graph
-                        .terminals(color)
-                        .map(|end| (spot_of(graph, end), color))
-                });
-                let mut grid = Grid::new(
-                    rows as usize,
-                    columns,
-                    terminals,
-                    problem.rules.forbids_zigzags(),
-                );
-                let descents = grid.settle().then(|| Descent {
-                    grid,
-                    decisions: Vec::new(),
-                    is_upward: false,
-                });
-                Self {
-                    problem,
-                    descents: descents.into_iter().collect(),
-                    turns: 0,
-                }
-            })
+    /// None if the board does not suit it. `vectors` are the instructions to use, which change no result.
+    pub fn new(problem: Problem<'a>, vectors: Level) -> Option<Self> {
+        if problem.optional_lanes && problem.graph.has_lanes() {
+            return None;
+        }
+        let layout = Layout::new(problem.graph)?;
+        let grid = Grid::new(&layout, problem.rules.forbids_zigzags(), vectors);
+        let descents = grid.map(|grid| Descent {
+            grid,
+            decisions: Vec::new(),
+            is_upward: false,
+        });
+        Some(Self {
+            problem,
+            layout,
+            descents: descents.into_iter().collect(),
+            turns: 0,
+        })
     }
 
     /// It is finished only when there is no tight cover.
@@ -59,7 +56,6 @@ impl<'a> RowSearch<'a> {
         budget: &Budget,
         stats: &mut Stats,
     ) -> Result<Step, Undecided> {
-        let graph = self.problem.graph;
         for _ in 0..turns {
             budget.check()?;
             if self.turns == 1 {
@@ -70,11 +66,7 @@ impl<'a> RowSearch<'a> {
                 return Ok(Step::Finished);
             };
             self.turns += 1;
-            match descent.advance(
-                ROWS_IN_A_TURN * graph.place_bound() as u64,
-                self.problem,
-                stats,
-            ) {
+            match descent.advance(&self.layout, self.problem, stats) {
                 Step::Paused => {}
                 Step::Finished => self.descents.clear(),
                 found => return Ok(found),
@@ -86,20 +78,6 @@ impl<'a> RowSearch<'a> {
             Step::Paused
         })
     }
-}
-
-fn is_transposed(graph: &Graph) -> bool {
-    graph.width() > graph.height()
-}
-
-fn spot_of(graph: &Graph, place: Place) -> Spot {
-    let Cell { row, column } = graph.cell(place);
-    let (line, offset) = if is_transposed(graph) {
-        (column, row)
-    } else {
-        (row, column)
-    };
-    Spot::new(line as usize + 1, offset + 1)
 }
 
 struct Decision {
@@ -130,12 +108,9 @@ impl Descent {
         }
     }
 
-    fn advance(
-        &mut self,
-        rows: u64,
-        Problem { graph, rules, .. }: Problem,
-        stats: &mut Stats,
-    ) -> Step {
+    /// One turn.
+    fn advance(&mut self, layout: &Layout, problem: Problem, stats: &mut Stats) -> Step {
+        let passes = PASSES_IN_A_TURN * problem.graph.place_bound() as u64;
         let (mut nodes, mut is_sound) = (0, true);
         let step = loop {
             if !is_sound {
@@ -144,13 +119,13 @@ impl Descent {
                 };
                 self.grid.undo(last.mark);
                 self.grid.forbid(last.spot, last.shape);
-            } else if self.grid.work >= rows {
+            } else if self.grid.work >= passes {
                 break Step::Paused;
             } else if let Some(spot) = self.grid.first_open(self.is_upward) {
                 // A terminal leaves along the row first, as in the sweep.
                 let shapes = self.grid.shapes_at(spot);
-                let shape = if shapes >> EAST & 1 == 1 {
-                    1 << EAST
+                let shape = if shapes >> TERMINAL_EAST & 1 == 1 {
+                    1 << TERMINAL_EAST
                 } else {
                     1 << shapes.trailing_zeros()
                 };
@@ -162,8 +137,8 @@ impl Descent {
                 self.grid.forbid(spot, !shape);
                 nodes += 1;
             } else {
-                let routes = self.routes(graph);
-                if !rules.forbids_zigzags() || !has_a_zigzag(graph, &routes) {
+                let routes = layout.routes(&self.grid.bands);
+                if keeps_apart(problem, &routes) {
                     break Step::Found(routes);
                 }
                 is_sound = false;
@@ -172,47 +147,31 @@ impl Descent {
             is_sound = self.grid.settle();
         };
         stats.add("nodes", nodes);
-        stats.add("rows", std::mem::take(&mut self.grid.work));
+        stats.add("passes", std::mem::take(&mut self.grid.work));
         step
-    }
-
-    fn routes(&self, graph: &Graph) -> Routes {
-        let width = graph.width() as i32;
-        let strides = if is_transposed(graph) {
-            [width, 1, -width, -1]
-        } else {
-            [1, width, -1, -width]
-        };
-        let mut route = vec![Place(0); graph.place_bound()];
-        let walk = |color| {
-            let (mut place, mut length) = (graph.terminals(color)[0], 1);
-            route[0] = place;
-            self.grid.walk(spot_of(graph, place), |side| {
-                place = Place(place.0.wrapping_add_signed(strides[side]));
-                (route[length], length) = (place, length + 1);
-            });
-            route[..length].to_vec()
-        };
-        graph.colors().map(walk).collect()
     }
 }
 
-/// Without U-turns a path can still touch itself far along. `routes` cover the board.
-fn has_a_zigzag(graph: &Graph, routes: &Routes) -> bool {
-    let mut owners = vec![0; graph.place_bound()];
-    for (color, route) in (0u32..).zip(routes) {
+/// What propagation sees only in part: that no path takes both lanes of a bridge or, if the rules say so, touches itself.
+/// `routes` cover the board.
+fn keeps_apart(Problem { graph, rules, .. }: Problem, routes: &Routes) -> bool {
+    if !rules.forbids_zigzags() && !graph.has_lanes() {
+        return true;
+    }
+    let mut owners = vec![usize::MAX; graph.place_bound()];
+    for (color, route) in routes.iter().enumerate() {
         route.iter().for_each(|place| owners[place.index()] = color);
     }
-    let alike = |cells: &[u32], gap: usize| {
-        cells
-            .iter()
-            .zip(&cells[gap..])
-            .filter(|(one, other)| one == other)
-            .count()
+    let touches = || {
+        let links = graph.link_table().as_chunks::<4>().0.iter().zip(&owners);
+        let alike = links.map(|([east, south, ..], owner)| {
+            usize::from(owners.get(east.index()) == Some(owner))
+                + usize::from(owners.get(south.index()) == Some(owner))
+        });
+        alike.sum::<usize>() + routes.len() > places_used(routes)
     };
-    let level: usize = owners
-        .chunks(graph.width() as usize)
-        .map(|row| alike(row, 1))
-        .sum();
-    level + alike(&owners, graph.width() as usize) != owners.len() - routes.len()
+    graph
+        .bridges()
+        .all(|[one, other]| owners[one.index()] != owners[other.index()])
+        && !(rules.forbids_zigzags() && touches())
 }
