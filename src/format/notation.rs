@@ -24,42 +24,61 @@ pub(super) fn grid_text<'a>(
     board: &Board,
     paths: impl IntoIterator<Item = (Color, &'a [Cell])>,
 ) -> String {
-    let mut labels = vec!["."; board.cell_count()];
-    for (color, path) in paths {
-        let label = board.label(color);
-        path.iter()
-            .filter(|&&cell| board.contains(cell))
-            .for_each(|&cell| labels[board.index(cell)] = label);
+    let width = board.width() as usize;
+    let is_a_byte = |color| matches!(board.label(color).as_bytes(), [byte] if *byte != b'@');
+    if board.colors().all(is_a_byte) {
+        let bytes = symbols(
+            board,
+            paths,
+            |color| board.label(color).as_bytes()[0],
+            *b".#@\n",
+        );
+        return String::from_utf8(bytes).unwrap_or_default();
     }
-    let hole = if board.has(Tile::Hole) {
-        hole_symbol(board).to_string()
-    } else {
-        String::new()
-    };
+    let hole = hole_symbol(board).to_string();
     let is_spaced = board
         .colors()
         .any(|color| board.label(color).chars().nth(1).is_some());
-    let mut out = String::with_capacity(board.cell_count() + board.height() as usize);
-    let width = board.width() as usize;
-    for (tiles, labels) in board.tiles.chunks(width).zip(labels.chunks(width)) {
-        for (column, (tile, &label)) in tiles.iter().zip(labels).enumerate() {
-            if is_spaced && column > 0 {
-                out.push(' ');
-            }
-            let text = match *tile {
-                Tile::Empty => label,
-                Tile::Endpoint(color) => board.label(color),
-                Tile::Bridge => "#",
-                Tile::Hole => &hole,
-            };
-            // One byte is the usual case, and copying a string costs a call.
-            if let &[byte] = text.as_bytes() {
-                out.push(char::from(byte & 0x7F))
-            } else {
-                out.push_str(text)
+    let symbols = symbols(
+        board,
+        paths,
+        |color| board.label(color),
+        [".", "#", &hole, ""],
+    );
+    let rows = symbols.chunks(width + 1);
+    rows.map(|row| row[..width].join(if is_spaced { " " } else { "" }) + "\n")
+        .collect()
+}
+
+/// Row after row, each with `end` after it.
+fn symbols<'a, T: Copy>(
+    board: &Board,
+    paths: impl IntoIterator<Item = (Color, &'a [Cell])>,
+    label: impl Fn(Color) -> T,
+    [empty, bridge, hole, end]: [T; 4],
+) -> Vec<T> {
+    let (width, height) = (board.width() as usize, board.height() as usize);
+    let index = |cell: Cell| board.index(cell) + cell.row as usize;
+    let mut symbols = vec![empty; (width + 1) * height];
+    for (color, path) in paths {
+        let label = label(color);
+        for &cell in path.iter().filter(|&&cell| board.contains(cell)) {
+            symbols[index(cell)] = label;
+        }
+    }
+    for (row, tiles) in symbols.chunks_mut(width + 1).zip(board.tiles.chunks(width)) {
+        for (symbol, &tile) in row.iter_mut().zip(tiles) {
+            if matches!(tile, Tile::Bridge | Tile::Hole) {
+                *symbol = if tile == Tile::Hole { hole } else { bridge };
             }
         }
-        out.push('\n');
+        row[width] = end;
     }
-    out
+    for color in board.colors() {
+        board
+            .endpoints(color)
+            .into_iter()
+            .for_each(|end| symbols[index(end)] = label(color));
+    }
+    symbols
 }

@@ -1,5 +1,6 @@
 //! A validated board. Only a `PartialBoard` makes one, so every board is safe to give to an engine.
 
+use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
 use super::{Cell, Rules, Side, Tiling};
@@ -88,7 +89,7 @@ impl Hash for Notes {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Pair {
-    pub label: String,
+    pub label: Cow<'static, str>,
     pub ends: [Cell; 2],
 }
 

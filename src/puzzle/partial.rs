@@ -1,5 +1,7 @@
 //! A board under construction. Each change is validated, and so is the whole at the end.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::board::{Notes, Pair};
@@ -71,7 +73,7 @@ impl PartialBoard {
             tiling,
             tiles: vec![Tile::Empty; count],
             exits: vec![(1 << tiling.side_count()) - 1; count],
-            pairs: Vec::new(),
+            pairs: Vec::with_capacity(16),
             rules: None,
             notes: Notes::default(),
         };
@@ -97,9 +99,15 @@ impl PartialBoard {
         &self.0
     }
 
-    pub fn add_pair(&mut self, label: String, first: Cell, second: Cell) -> Result<(), BuildError> {
+    pub fn add_pair(
+        &mut self,
+        label: impl Into<Cow<'static, str>>,
+        first: Cell,
+        second: Cell,
+    ) -> Result<(), BuildError> {
+        let label = label.into();
         if !is_label(&label) {
-            return Err(BuildError::BadLabel(label));
+            return Err(BuildError::BadLabel(label.into()));
         }
         // `finish` gives the tiles their colours, once the labels are in order.
         self.put(first, Tile::Endpoint(Color(0)))?;
@@ -178,7 +186,7 @@ impl PartialBoard {
             .windows(2)
             .find(|pair| pair[0].label == pair[1].label)
         {
-            return Err(BuildError::RepeatedLabel(twins[0].label.clone()));
+            return Err(BuildError::RepeatedLabel(twins[0].label.to_string()));
         }
         for color in board.colors() {
             for end in board.endpoints(color) {
@@ -261,6 +269,7 @@ pub(crate) fn default_label(index: usize, count: usize) -> String {
 /// Whether `text` is a label that the readers can give.
 fn is_label(text: &str) -> bool {
     match text.chars().exactly_one() {
+        Ok(only) if only.is_ascii_alphanumeric() => true,
         Ok(only) => {
             !only.is_whitespace()
                 && !only.is_ascii_control()

@@ -80,15 +80,15 @@ impl Printer<'_, '_> {
         self.style.format
     }
 
-    pub fn draw(&self, solution: Option<&Solution>) -> Result<(), Failure> {
+    pub fn draw(&self, solution: Option<Solution>) -> Result<(), Failure> {
         self.show(Figure {
-            solution: solution.cloned(),
+            solution,
             ..Figure::default()
         })
     }
 
     /// For what a search holds when its time is up.
-    pub fn draw_past_the_limit(&self, solution: &Solution) -> Result<(), Failure> {
+    pub fn draw_past_the_limit(&self, solution: Solution) -> Result<(), Failure> {
         self.budget.extend(GRACE);
         self.style.needs_grace.store(true, Relaxed);
         self.draw(Some(solution))

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::detect::{format_of, with_advice};
 use super::fact::{Fact, Topic};
 use super::source::{Contents, Source};
-use super::{contest, grid, json, level, pairs, puzzlink, pzprv3, settings, split, titles};
+use super::{contest, grid, json, level, pairs, plain, puzzlink, pzprv3, settings, split, titles};
 use crate::budget::Budget;
 use crate::format::error::refuse;
 use crate::format::pzprv3::contents as pzprv3_contents;
@@ -73,7 +73,10 @@ impl PuzzleFile {
         let locate = |error| self.text.locate(with_advice(source, error), text);
         let read = match self.contents.format.unwrap_or(Native) {
             Plain | Sized | Native => {
-                return grid::read(source, text, &self.contents.style, facts).map_err(locate);
+                let style = &self.contents.style;
+                let quick = facts.is_empty().then(|| plain::read(source, text, style));
+                let full = || grid::read(source, text, style, facts).map_err(locate);
+                return quick.flatten().map_or_else(full, Ok);
             }
             Json => return json::read(source, text, facts).map_err(locate),
             Levels => level::read,

@@ -15,6 +15,7 @@ mod labels;
 mod level;
 mod mentions;
 mod pairs;
+mod plain;
 mod puzzlink;
 mod pzprv3;
 mod settings;

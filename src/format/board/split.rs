@@ -7,7 +7,7 @@ use super::grid::{self, settle};
 use super::mentions::mention;
 use super::size::{self, Size, Style};
 use super::source::{Contents, Source, Span};
-use super::{settings, titles};
+use super::{plain, settings, titles};
 use crate::format::cells::{Dialect, width_of};
 use crate::format::error::{expected, quoted, refuse};
 use crate::format::text::{is_blank, lines, offset};
@@ -233,6 +233,10 @@ fn sizes(source: Source, text: &str, style: &Style) -> Result<Vec<usize>, ReadEr
     for step in 0.. {
         source.budget.check_at(step)?;
         let Some((line, gap)) = all.next() else { break };
+        if size.is_some() && plain::is_a_sparse_row(line) {
+            (first_row, rows, loose) = (first_row.or(Some(line)), rows + 1, None);
+            continue;
+        }
         // A line that is as wide as a row is one, while rows are still owed.
         let is_owed = || {
             let width = width_of(line) as u64;

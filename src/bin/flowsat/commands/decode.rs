@@ -171,7 +171,7 @@ fn join(paths: &[PathBuf], solver: &Solver, shared: &Shared) -> Result<Decoded, 
 
 fn show(printer: &Printer, decoded: &Decoded, excluded: usize) -> Done {
     for solution in &decoded.solutions {
-        printer.draw(Some(solution))?;
+        printer.draw(Some(solution.clone()))?;
     }
     if decoded.skipped > 0 {
         printer.page.note(format!(

@@ -156,7 +156,7 @@ impl Hint {
                     }
                 };
                 if shown.is_some() {
-                    printer.draw(shown)?;
+                    printer.draw(shown.cloned())?;
                 }
                 let line = has_a_play.then(|| hint.line(board));
                 let closing = Closing::new(shown.is_some().into(), Ending::Complete);

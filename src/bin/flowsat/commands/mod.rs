@@ -30,6 +30,7 @@ use crate::status::{Done, Failure, Status};
 pub(super) use solve::Solve;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Count solutions exactly, without listing them
     Count(count::Count),

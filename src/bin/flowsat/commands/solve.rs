@@ -117,7 +117,7 @@ impl Solve {
         let (mut drawn, mut trouble) = (0, None);
         let question = self.mode.question(printer.board)?;
         let mut closing = solver.answer(printer.board, question, |answer| {
-            trouble = printer.draw(Some(&answer)).err();
+            trouble = printer.draw(Some(answer)).err();
             drawn += u64::from(trouble.is_none());
             let is_enough =
                 self.limit.is_some_and(|limit| drawn >= limit.get()) || printer.page.is_broken();
@@ -150,10 +150,10 @@ fn shortest(solver: &Solver, printer: &Printer) -> Result<(Closing, Option<Lengt
         return Ok((Closing::new(0, Ending::Complete), None));
     };
     if let Some(reason) = &limit {
-        printer.draw_past_the_limit(&solution)?;
+        printer.draw_past_the_limit(solution)?;
         printer.note(&format!("not proved shortest ({reason}): this solution uses {length} places, and none uses fewer than {bound}"));
     } else {
-        printer.draw(Some(&solution))?;
+        printer.draw(Some(solution))?;
     }
     if limit.is_none() && std::io::stderr().is_terminal() {
         printer.note(&format!(

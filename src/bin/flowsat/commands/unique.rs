@@ -58,8 +58,8 @@ impl Unique {
                     Uniqueness::Unsolvable => (Closing::new(0, Ending::Complete), None),
                     Uniqueness::Unique(_) => (Closing::new(1, Ending::Complete), None),
                     Uniqueness::Several(one, other) => {
-                        printer.draw(Some(one))?;
-                        printer.draw(Some(other))?;
+                        printer.draw(Some(one.clone()))?;
+                        printer.draw(Some(other.clone()))?;
                         let differences = one.differences(other);
                         (Closing::new(2, Ending::Stopped), Some(differences))
                     }
