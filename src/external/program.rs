@@ -146,8 +146,11 @@ impl Program {
     }
 
     /// The file that would run from the current folder.
+    ///
+    /// # Errors
+    /// If there is none.
     #[cfg(feature = "grading")]
-    pub(crate) fn find(&self) -> io::Result<std::path::PathBuf> {
+    pub fn find(&self) -> io::Result<std::path::PathBuf> {
         let missing = |_| io::Error::new(io::ErrorKind::NotFound, "there is no such program");
         which::which(&self.name).map_err(missing)
     }

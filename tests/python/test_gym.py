@@ -66,3 +66,12 @@ def test_resets_differ_and_take_a_board():
     assert observation[..., 0].tolist() == [[1, 0, 1], [2, 0, 2]]
     with pytest.raises(ValueError, match="size"):
         env.reset(options={"board": "A.A"})
+
+
+def test_a_bare_board_takes_the_environments_rules():
+    env = gymnasium.make("flowsat.gym:FlowSat-v0", size=3).unwrapped
+    for rules, reward in [("", 0), ("rules: none\n", 1)]:
+        env.reset(options={"board": rules + "A.A\n...\nB.B"})
+        assert [env.step(action)[1] for action in (0, 4, 24, 28)][-1] == reward
+    with pytest.raises(ValueError, match="size"):
+        env.reset(options={"size": 7})

@@ -107,7 +107,9 @@ def test_a_sat_solvers_model_decodes(purpose):
         assert solver.solve()
         decoded = flowsat.decode(text, solver.get_model())
     assert decoded.paths == flowsat.solve(EXAMPLE, covers_board=True).paths
-    assert flowsat.decode(text, "s UNSATISFIABLE\n") is None
+    assert flowsat.decode(flowsat.export("ABAB"), "s UNSATISFIABLE\n") is None
+    with pytest.raises(flowsat.ReadError, match="flowsat finds one"):
+        flowsat.decode(text, "s UNSATISFIABLE\n")
     with pytest.raises(flowsat.NotDecided):
         flowsat.decode(text, "s UNKNOWN\n")
     with pytest.raises(flowsat.ReadError):

@@ -129,3 +129,26 @@ def test_a_chat_is_judged_by_what_the_assistant_said_last():
     said = {"role": "assistant", "content": "AAA\nBBB"}
     assert flowsat.verify("A.A\nB.B", [{"role": "user", "content": "Go"}, said])
     assert not flowsat.verify("A.A\nB.B", [{**said, "role": "user"}])
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("{}\nThere is no solution that leaves a cell empty.", 1),
+        ("{}\nThere is no solution in which A goes down first.", 1),
+        ("<answer>\n{}\n</answer>\nIt is in <answer></answer> tags.", 1),
+        ("{}\n<answer></answer>", 0),
+        ("<think>maybe\n{}\nhmm, let me", 0),
+        ("A: " + "(0,0)," * 200_000 + "\n{}", 1),
+    ],
+    ids=range(6),
+)
+def test_only_what_is_given_as_the_answer_counts(text, score):
+    puzzle = PUZZLES[0]
+    assert flowsat.verify(puzzle.board, text.format(puzzle.solution)).score == score
+
+
+def test_doubt_is_no_denial():
+    assert flowsat.verify("ABAB", "A cannot pass B, so there is no solution.")
+    for text in ["I don't think it is unsolvable.", "I found no solution, I give up."]:
+        assert not flowsat.verify("ABAB", text)

@@ -89,3 +89,16 @@ def test_an_array_is_never_guessed_at():
     for bad in [[1, 1, 1], [2, 2, 2]], "AAA\nBBB", [], np.eye(2, dtype=bool):
         with pytest.raises(flowsat.ReadError):
             flowsat.Board(bad)
+
+
+@pytest.mark.parametrize(
+    "kind", [{}, {"walls": 2}, {"holes": 2}, {"warps": 2}, {"hexes": True}]
+)
+def test_a_printed_board_reads_back(kind):
+    board = next(flowsat.generate(5, covers_board=True, no_zigzag=True, **kind)).board
+    assert flowsat.Board(str(board)).key == board.key
+
+
+def test_nan_is_an_empty_cell():
+    rows = np.array([[1, np.nan, 1], [2, np.nan, 2]])
+    assert flowsat.Board(rows).grid == [[1, 0, 1], [2, 0, 2]]

@@ -131,3 +131,41 @@ fn braces_in_a_path_make_a_file_for_each_puzzle() {
         .ends(2)
         .says("number the files");
 }
+
+#[test]
+fn a_run_that_fails_in_part_replaces_no_file() {
+    let folder = Folder::new();
+    for (command, status) in [
+        ("example.txt missing.txt", 2),
+        ("generate --size 3 --count 40 --rules both", 3),
+    ] {
+        folder.write("kept.txt", "mine");
+        folder
+            .run(&format!("{command} -o kept.txt"))
+            .ends(status)
+            .says("kept.partial.txt");
+        assert_eq!(folder.read("kept.txt"), "mine");
+        assert!(folder.read("kept.partial.txt").contains('A'));
+    }
+}
+
+#[test]
+fn what_a_format_would_change_is_named() {
+    let folder = Folder::new();
+    folder
+        .run("convert example.txt --to levels")
+        .ends(0)
+        .says("--rules none");
+    folder
+        .run("generate --size 5 --rules both --to sized")
+        .ends(0)
+        .says("--rules both");
+    folder
+        .run("generate --size 5 --solutions several --to levels")
+        .ends(2)
+        .says("add --rules both");
+    folder
+        .pipe("A...A\n@...@", "count -")
+        .ends(0)
+        .says("--hole @");
+}

@@ -105,3 +105,11 @@ pub fn open_board(side: usize) -> String {
     let row = ".".repeat(side - 1);
     format!("A{row}\n{}{row}A\n", format!(".{row}\n").repeat(side - 2))
 }
+
+#[cfg(feature = "cli")]
+pub fn edges(solution: &flowsat::Solution) -> std::collections::BTreeSet<[flowsat::Cell; 2]> {
+    let steps = solution.paths().flat_map(|(_, path)| path.windows(2));
+    steps
+        .map(|pair| [pair[0].min(pair[1]), pair[0].max(pair[1])])
+        .collect()
+}

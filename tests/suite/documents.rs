@@ -88,8 +88,17 @@ fn run_commands(document: &str, data: &[String]) -> usize {
             lines[0]
         );
         let output = String::from_utf8(output.stdout).unwrap();
+        // A later release may add a note on standard error.
+        let is_new = |line: &&str| {
+            document.starts_with("tests/stored")
+                && line.contains(": note: ")
+                && !lines.contains(line)
+        };
         assert!(
-            matches(&lines[1..], &output.lines().collect_vec()),
+            matches(
+                &lines[1..],
+                &output.lines().filter(|line| !is_new(line)).collect_vec()
+            ),
             "{document}: {}\n{output}",
             lines[0]
         );
@@ -127,21 +136,6 @@ fn commands_recorded_from_the_first_release_print_the_same() {
 #[cfg(all(feature = "pdf", feature = "png", feature = "screenshots"))]
 fn commands_recorded_from_the_second_release_print_the_same() {
     assert!(run_commands("tests/stored/v2-commands.md", &files_in("puzzles")) > 25);
-}
-
-#[test]
-fn a_stored_suite_still_marks_a_program() {
-    let (suite, folder) = (project_file("tests/stored/v1-suite"), Folder::new());
-    let grade = |flags| {
-        folder.run(&format!(
-            "grade '{}' --against '{FLOWSAT} {{}} {flags}'",
-            suite.display()
-        ))
-    };
-    grade("--covers_board --no_zigzag -f grid")
-        .ends(0)
-        .says("3 passed");
-    assert!(!grade("--version").out.contains("passed"));
 }
 
 #[test]

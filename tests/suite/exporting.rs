@@ -224,6 +224,12 @@ fn a_bad_model_gets_an_explanation_and_no_drawing() {
         .pipe("UNSAT", "decode cube.cnf -")
         .ends(3)
         .says("has been changed");
+    for file in ["loose.cnf", "example.txt"] {
+        folder
+            .pipe("UNSAT", &format!("decode {file} -"))
+            .ends(2)
+            .says("flowsat finds one");
+    }
     folder.write("none.txt", "ABAB");
     folder.run("export none.txt -o none.cnf").ends(0);
     folder
@@ -385,7 +391,7 @@ fn a_model_of_version_1_decodes_with_the_board_and_its_flags() {
         folder.write("stored.cnf", &stored);
         let refuted = folder.pipe("UNSAT", &format!("decode stored.cnf - {flags}"));
         assert!(
-            refuted.status != 2 && !refuted.out.contains("changed"),
+            !refuted.out.contains("changed") && !refuted.err.contains("other rules"),
             "{refuted:?}"
         );
     }
@@ -408,7 +414,10 @@ fn a_tight_formula_is_called_complete_just_where_it_is() {
             assert_eq!(
                 [
                     !file.contains("NOT EXACT"),
-                    solver.decode(&board, kind, "UNSAT").is_ok()
+                    !matches!(
+                        solver.decode(&board, kind, "UNSAT"),
+                        Err(flowsat::export::DecodeError::Solve(_))
+                    )
                 ],
                 [is_complete; 2]
             );

@@ -37,6 +37,8 @@ mod forms;
 mod grading;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod guards;
+#[cfg(feature = "cli")]
+mod hinting;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
 #[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]
@@ -64,6 +66,8 @@ mod screenshots;
 mod setting;
 #[cfg(feature = "cli")]
 mod solving;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod stored;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod suites;
 #[cfg(all(

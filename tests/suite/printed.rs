@@ -8,10 +8,11 @@ use flowsat::picture::Theme;
 use flowsat::{Board, BoardBuilder, Cell, Collection, Drawing, Format, Rules, Solution, Solver};
 use itertools::Itertools;
 
+use crate::boards::edges;
 use crate::boards::{read, shape};
 use crate::painting::Picture;
 use crate::program::{Folder, is_installed};
-use crate::screenshots::{drawn, edges, level, seen, solved};
+use crate::screenshots::{drawn, level, seen, solved};
 use crate::typesetting::{MARGIN, Page, Style};
 
 /// With its colours numbered from `first`.

@@ -149,6 +149,21 @@ fn an_excluded_answer_is_the_one_model_fewer() {
         .run("export example.txt --exclude answer --covers_board --tight -o loose.cnf")
         .ends(0);
     folder.pipe("UNSAT", "decode loose.cnf -").ends(3);
+    for (format, more) in [("art", ""), ("json", ""), ("art", "--limit 4")] {
+        folder
+            .run(&format!(
+                "example.txt --all_solutions {more} -f {format} -o list"
+            ))
+            .ends(0);
+        folder
+            .run("export example.txt --exclude list -o rest.cnf")
+            .ends(0);
+        let left = projected_models(&folder.read("rest.cnf")).count();
+        assert_eq!(left, if more.is_empty() { 0 } else { 2 });
+        folder
+            .pipe("UNSAT", "decode rest.cnf -")
+            .ends(if left == 0 { 1 } else { 2 });
+    }
     folder
         .run("export example.txt --exclude example.txt")
         .ends(2)
@@ -200,4 +215,15 @@ fn cubes_say_no_only_when_every_one_is_refuted() {
             "verify example.txt - --all_solutions --strict",
         )
         .ends(0);
+    folder.write("other/cube-4.cnf.out", &folder.read("other/cube-3.cnf.out"));
+    folder.run("decode other").ends(0).says("partial");
+    folder
+        .run("decode other/cube-4.cnf other/cube-4.cnf.out")
+        .ends(2)
+        .says("falsifies a clause");
+    folder.write("other/cube-4.cnf.out", "UNSAT");
+    folder
+        .run("decode other")
+        .ends(2)
+        .says("no further solution");
 }

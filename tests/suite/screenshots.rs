@@ -8,7 +8,7 @@ use flowsat::puzzle::{Tile, Tiling};
 use flowsat::{Board, Cell, Collection, Drawing, Format, Rules, Solution, Solver};
 use itertools::Itertools;
 
-use crate::boards::{random_board, read, shape};
+use crate::boards::{edges, random_board, read, shape};
 use crate::painting::{COLORS, Picture, Screen, TOP};
 use crate::program::Folder;
 
@@ -23,15 +23,6 @@ pub fn drawn(file: &[u8]) -> BTreeSet<[Cell; 2]> {
     file.drawn()
         .iter()
         .map(|&[one, other]| [one.min(other), one.max(other)])
-        .collect()
-}
-
-pub fn edges(solution: &Solution) -> BTreeSet<[Cell; 2]> {
-    let steps = solution
-        .paths()
-        .flat_map(|(_, path)| path.iter().tuple_windows());
-    steps
-        .map(|(&one, &other)| [one.min(other), one.max(other)])
         .collect()
 }
 

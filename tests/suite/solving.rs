@@ -419,7 +419,7 @@ fn at_a_limit_the_shortest_so_far_is_shown_with_its_bound() {
 fn a_method_can_be_switched_off() {
     let folder = Folder::new();
     folder
-        .run("example.txt --covers_board --stats --without probing,sweeps,filling")
+        .run("example.txt --covers_board --stats --without rows,probing,sweeps,filling")
         .ends(0)
         .says("by frontier");
     folder

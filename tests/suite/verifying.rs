@@ -239,3 +239,40 @@ fn listed_answers_go_to_the_boards_that_they_fit() {
         assert_eq!(statuses(&folder, &output), expected, "{output}");
     }
 }
+
+#[test]
+fn a_denial_may_be_in_other_words_and_a_step_of_the_search_is_none() {
+    let folder = Folder::new();
+    folder.write("none.txt", "ABAB");
+    folder.write("one.txt", "A.A\nB.B");
+    for words in [
+        "This puzzle has no solution.",
+        "Unsolvable",
+        "Solution not found",
+        "Impossible!",
+    ] {
+        folder
+            .pipe(&format!("ABAB\n{words}"), "verify none.txt -")
+            .ends(0);
+        folder.pipe(words, "verify one.txt -").ends(1);
+    }
+    for step in [
+        "no solution yet, backtracking",
+        "No solution found at depth 3",
+    ] {
+        folder
+            .pipe(&format!("{step}\nAAA\nBBB"), "verify one.txt -")
+            .ends(0);
+    }
+    folder
+        .pipe("No Solutions\nAAA\nBBB", "verify one.txt -")
+        .ends(1);
+    let both = "AAA\nBBB\nDumb:\nNo solution found within 10000 assignments";
+    folder
+        .pipe(both, "verify one.txt - --profile flow-csp")
+        .ends(0);
+    folder
+        .pipe("No Solutions\n", "verify none.txt - --strict")
+        .ends(1)
+        .says("drawn with no paths");
+}

@@ -28,8 +28,8 @@ pub(crate) const FLOW_FREE_ADVICE: &str = "for Flow Free, add --covers_board --n
 /// `--timeout` is for each puzzle, so a step that serves them all gets at least this long.
 const SHARED_STEP: Duration = Duration::from_secs(1);
 
-#[derive(Args)]
-pub(crate) struct Shared {
+#[derive(Args, Clone)]
+pub(crate) struct RuleOptions {
     /// Use every cell, and both lanes of every bridge
     #[arg(
         long = "covers_board",
@@ -49,6 +49,22 @@ pub(crate) struct Shared {
     /// none, covers_board, no_zigzag or both. Like the two flags, it replaces the rules that a file states
     #[arg(long = "rules", value_name = "RULES", conflicts_with_all = ["covers_board", "no_zigzag"], global = true, help_heading = "Rules")]
     rules: Option<Rules>,
+}
+
+impl RuleOptions {
+    /// Those that they give, if any.
+    pub fn get(&self) -> Option<Rules> {
+        let flags = Rules::default()
+            .covering(self.covers_board)
+            .without_zigzags(self.no_zigzag);
+        self.rules.or((flags != Rules::default()).then_some(flags))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Shared {
+    #[command(flatten)]
+    rules: RuleOptions,
     /// Give up on a puzzle after this long; may be fractional
     #[arg(long, value_name = "SECONDS", value_parser = seconds, global = true, help_heading = "Running")]
     pub timeout: Option<Duration>,
@@ -108,15 +124,13 @@ pub(crate) struct Shared {
 impl Shared {
     /// Those that the options give, if any.
     pub fn rules(&self) -> Option<Rules> {
-        let flags = Rules::default()
-            .covering(self.covers_board)
-            .without_zigzags(self.no_zigzag);
-        self.rules.or((flags != Rules::default()).then_some(flags))
+        self.rules.get()
     }
 
     /// The rules of an assignment or of a test, once the options have had their say.
     pub fn added_to(&self, rules: Rules) -> Rules {
         self.rules
+            .rules
             .unwrap_or(rules.and(self.rules().unwrap_or_default()))
     }
 

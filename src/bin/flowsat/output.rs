@@ -68,6 +68,12 @@ pub(crate) fn numbered(path: &Path, number: impl ToString) -> PathBuf {
     )
 }
 
+/// The path with `word` before its extension, as in `marks.partial.csv`.
+pub(crate) fn beside(path: &Path, word: &str) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().display();
+    path.with_extension(format!("{word}.{extension}").trim_end_matches('.'))
+}
+
 /// A file that is written beside its place, and moved there at the end.
 pub(crate) struct Staged {
     file: NamedTempFile,
@@ -170,6 +176,22 @@ impl Destination {
         }
         self.abandon();
         Ok(())
+    }
+
+    /// For the output of a run that failed in part. It replaces no file, and goes beside any that is there.
+    pub fn commit_part(mut self) -> Result<(), Failure> {
+        if let Self::Staged(staged) = &mut self
+            && staged.replaces_a_file
+        {
+            let partial = beside(&staged.path, "partial");
+            note(&format!(
+                "flowsat: {} is left as it was; this run's output is in {}",
+                staged.path.display(),
+                partial.display()
+            ));
+            staged.path = partial;
+        }
+        self.commit()
     }
 
     /// No signal comes between one file and the next.

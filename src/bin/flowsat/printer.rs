@@ -298,10 +298,12 @@ impl Look {
         {
             note(&format!("flowsat: {line}"));
         }
-        if drawn.is_ok() && (style.has_content.load(Relaxed) || says_why) {
-            destination.commit()?
-        } else {
+        if drawn.is_err() || !(style.has_content.load(Relaxed) || says_why) {
             destination.abandon()
+        } else if matches!(status, Status::BadInput | Status::Disagreement) {
+            destination.commit_part()?
+        } else {
+            destination.commit()?
         }
         drawn.map(|()| status)
     }

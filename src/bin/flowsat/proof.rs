@@ -35,13 +35,19 @@ fn files(proof: &Path) -> [PathBuf; 2] {
 }
 
 impl Proving {
-    /// Refuses, before any work, files that could not be written. `output` is the run's other file.
+    /// Refuses, before any work, a solver that is not there, and files that could not be written. `output` is the run's other file.
     pub fn check(
         &self,
         puzzles: &Puzzles,
         inputs: &[PathBuf],
         output: Option<&Path>,
     ) -> Result<(), Failure> {
+        // A small board may leave the solver nothing to do, and a mistyped name would then go unseen.
+        if let Some(solver) = &self.solver {
+            solver
+                .find()
+                .map_err(|error| Failure::usage(format!("cannot run {solver}: {error}")))?;
+        }
         let Some(path) = &self.proof else {
             return Ok(());
         };
@@ -83,6 +89,13 @@ impl Proving {
         };
         let [proof, formula] = &files(&numbered(path, printer.page.index + 1));
         let (status, note) = match known.map(|known| self.write(printer, known, [proof, formula])) {
+            Err(why) if proof.exists() => (
+                status,
+                format!(
+                    "no proof was written, since {why}; {} is left as it was",
+                    proof.display()
+                ),
+            ),
             Err(why) => (status, format!("no proof was written, since {why}")),
             Ok(Ok(())) => (
                 status,

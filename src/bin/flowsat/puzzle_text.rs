@@ -35,10 +35,9 @@ pub(crate) fn refuse_to_run_together(
     Ok(())
 }
 
-/// A note, if `board` would be read back from `format` under other rules than it states.
+/// A note, if `board` would be read back from `format` under other rules than it has now.
 pub(crate) fn lost_rules(board: &Board, format: PuzzleFormat) -> Option<String> {
-    let rules = board
-        .rules()
+    let rules = Some(board.rules().unwrap_or_default())
         .filter(|&rules| rules != format.rules_kept(board))?;
     let flag = rules.to_string().replace("covers_board no_zigzag", "both");
     Some(format!(

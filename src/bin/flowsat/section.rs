@@ -2,10 +2,10 @@
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser};
-use flowsat::Rules;
 use flowsat::explain::DifficultyGrade;
 use flowsat::generate::Request;
 
+use crate::args::RuleOptions;
 use crate::choice::Choice;
 use crate::kind::{Kind, size};
 
@@ -31,16 +31,8 @@ pub(crate) struct Section {
     pub title: String,
     #[command(flatten)]
     pub wanted: Wanted,
-    #[arg(long)]
-    rules: Option<Rules>,
-    #[arg(
-        long = "covers_board",
-        alias = "covers-board",
-        conflicts_with = "rules"
-    )]
-    covers_board: bool,
-    #[arg(long = "no_zigzag", alias = "no-zigzag", conflicts_with = "rules")]
-    no_zigzag: bool,
+    #[command(flatten)]
+    pub rules: RuleOptions,
 }
 
 fn sizes(text: &str) -> Result<[(u32, u32); 2], String> {
@@ -101,13 +93,5 @@ impl Section {
         }
         section.title = title.trim().trim_end_matches(':').to_owned();
         Ok(section)
-    }
-
-    /// Those that it gives, if any.
-    pub fn rules(&self) -> Option<Rules> {
-        let flags = Rules::default()
-            .covering(self.covers_board)
-            .without_zigzags(self.no_zigzag);
-        self.rules.or((flags != Rules::default()).then_some(flags))
     }
 }

@@ -159,6 +159,9 @@ pub(crate) const SPOILING_FUEL: u64 = PROOF_FUEL / 10;
 /// The checks of its budget for finding a solution with some of an answer's paths. Less may deny a right path its credit.
 pub(crate) const SCORING_FUEL: u64 = PROOF_FUEL / 10;
 
+/// The checks of its budget for finding a solution that an outside solver denies. More delays each true denial on a hard board.
+pub(crate) const DOUBTING_FUEL: u64 = PROOF_FUEL / 10;
+
 /// Where the measuring of a formula's effort ends, after some seconds. The docs give the number.
 pub(crate) const MOST_LEARNT_CLAUSES: usize = 100_000;
 

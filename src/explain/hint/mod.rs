@@ -13,7 +13,7 @@ use super::wording::Names;
 use crate::graph::Graph;
 use crate::puzzle::{
     Board, Cell, Claim, Color, Coloring, Edges, Fault, FaultKind, PartialPath, Play, Solution,
-    Tile, whole_paths,
+    whole_paths,
 };
 use crate::solve::{Run, SolveError, Solver, Uniqueness};
 
@@ -216,9 +216,7 @@ impl Run<'_> {
     fn standing(&mut self, played: &Play) -> Result<Standing, SolveError> {
         let (board, edges) = (self.board, &played.edges);
         let is_an_edge = |&&[one, other]: &&[Cell; 2]| {
-            board.contains(one)
-                && board.tile(one) != Tile::Hole
-                && board.neighbors(one).contains(&other)
+            board.contains(one) && board.side_towards(one, other).is_some()
         };
         if let Some(ends) = edges.on.iter().find(|ends| !is_an_edge(ends)) {
             return Ok(Standing::Illegal(vec![Fault::new(

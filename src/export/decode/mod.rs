@@ -8,6 +8,9 @@ use itertools::Itertools;
 
 use super::{Exhausted, Export, ExportedFile, Formula, Reach, Reduction};
 use crate::budget::Undecided;
+use crate::engine::Engine;
+use crate::engine::control::Goal;
+use crate::engine::control::tunables::DOUBTING_FUEL;
 use crate::format::decode;
 use crate::graph::{EdgeSet, Graph};
 use crate::puzzle::{Board, Closing, Ending, Question, Solution};
@@ -101,7 +104,8 @@ impl ExportedFile<'_> {
     /// All that another solver's `answer` to this file says, within the limits of `solver`.
     ///
     /// # Errors
-    /// If it has no solution, and does not say that there is none; or it says so, but the file has been changed since it was exported.
+    /// If it has no solution, and does not say that there is none; or it says so, but the file has been changed since it was
+    /// exported, or a short search finds one.
     pub fn decode(
         &self,
         solver: &Solver,
@@ -128,7 +132,11 @@ impl Run<'_> {
             .is_some_and(|cube| !cube.assumed.is_empty());
         let is_whole =
             answers.are_all && reach == Reach::All && formula.excluded.is_empty() && !is_part;
-        let closing = match answers.solutions.len() as u64 {
+        let found = answers.solutions.len();
+        if (found == 0 && reach != Reach::Some && !is_part) || (found > 1 && is_whole) {
+            self.look_for_more_than(found + formula.excluded.iter().unique().count())?;
+        }
+        let closing = match found as u64 {
             0 if reach == Reach::Some => return undecided("a tight formula leaves solutions out"),
             0 if is_part => return undecided("this is one cube of several; decode their folder"),
             1 if formula.shortest && !answers.is_shortest && self.rules.admit_shortcuts() => {
@@ -155,6 +163,28 @@ impl Run<'_> {
             closing,
             skipped: answers.skipped,
         })
+    }
+
+    /// Nothing in "unsatisfiable" shows which file it is about, so a short search puts it to the test.
+    fn look_for_more_than(&self, count: usize) -> Result<(), DecodeError> {
+        let goal = if count == 0 { Goal::One } else { Goal::All };
+        let own = Run {
+            engine: Engine::Auto,
+            ..self.under(self.rules)
+        };
+        match own.briefly(DOUBTING_FUEL, |run| run.first(goal, count + 1)) {
+            Ok(Some(found)) if found.len() > count => {
+                let what = if count == 0 {
+                    "solution"
+                } else {
+                    "further solution"
+                };
+                Err(DecodeError::Foreign(format!(
+                    "it says that there is no {what}, but flowsat finds one"
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn answers_to_file(&self, file: &ExportedFile, output: &[u8]) -> Result<Answers, DecodeError> {
@@ -348,6 +378,11 @@ impl Run<'_> {
         let (count, encoder) = (whole.variable_count(), whole.into_plain());
         let form = formula.clauses(self.board, self.rules);
         let mut clauses = encoder.clauses(50, budget)?;
+        formula
+            .cube
+            .iter()
+            .flat_map(|cube| &cube.assumed)
+            .for_each(|&literal| clauses.push([literal]));
         let given = clauses.len();
         Ok(move |model: &Vec<Lit>| {
             if let Some(stranger) = model.iter().find(|literal| literal.variable() > count) {

@@ -1,8 +1,7 @@
 //! The line that closes the answers: its writer and its reader.
 
-use super::json;
+use super::{denial, json};
 use crate::budget::Undecided;
-use crate::format::text::is_among;
 use crate::puzzle::{Closing, Ending, Topic};
 
 impl Closing {
@@ -65,20 +64,14 @@ impl Closing {
             return Some(Self::gave_up());
         } else if folded.starts_with("no solution") || folded.starts_with("no path") {
             (0, &folded["no ".len()..])
+        } else if denial::is_a_plain_denial(&folded) {
+            (0, "solution")
         } else {
             let rest = folded.strip_prefix("found ")?.trim_start();
             let (count, noun) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
             (count.parse().ok()?, noun)
         };
-        // "No solution with fewer cells" denies only some.
-        if count == 0
-            && noun.split_whitespace().nth(1).is_some_and(|word| {
-                is_among(
-                    word,
-                    "with without that which where other besides except has uses",
-                )
-            })
-        {
+        if count == 0 && denial::is_narrowed_by(noun.trim_start_matches(char::is_alphabetic)) {
             return None;
         }
         let label = ["for color", "for colour"].iter().find_map(|words| {

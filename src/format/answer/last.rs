@@ -3,7 +3,7 @@
 use super::finder::{Finder, Form, Next, Style};
 use super::markup::{is_a_row, without_markup};
 use super::unread::Lines;
-use super::{Transcript, art, json};
+use super::{Transcript, art, denial, json};
 use crate::budget::{Budget, Undecided};
 use crate::format::text::lines;
 use crate::puzzle::{Board, Claim};
@@ -32,7 +32,10 @@ impl Transcript {
             without_markup(marked_answer(&self.text), board),
             finder(Style::Unframed)?,
         );
-        if ends_in_denial(&text) {
+        let last_words = lines(&text)
+            .filter(|line| line.contains(char::is_alphabetic))
+            .last();
+        if last_words.is_some_and(|line| denial::ends_in_a_denial(&line.to_ascii_lowercase())) {
             return Ok(Some(LastAnswer::Unsolvable));
         }
         let (mut unread, mut last) = (Lines(&text), None);
@@ -86,47 +89,39 @@ fn marked_answer(text: &str) -> &str {
     let thought =
         ["</think>", "</thinking>"].map(|tag| lower.rfind(tag).map_or(0, |at| at + tag.len()));
     let start = thought[0].max(thought[1]);
+    if ["<think>", "<thinking>"]
+        .iter()
+        .any(|tag| lower[start..].trim_start().starts_with(tag))
+    {
+        return "";
+    }
     let tagged = ["answer>", "final_answer>", "solution>"]
         .into_iter()
         .find_map(|name| {
-            let start = start + lower[start..].rfind(&format!("<{name}"))? + 1 + name.len();
-            let end = lower[start..].find(&format!("</{name}"));
-            // Without its end, a tag that is the last word is only mentioned.
-            let part = &text[start..end.map_or(text.len(), |end| start + end)];
-            (end.is_some() || part.trim().contains('\n')).then_some(part)
+            let (opening, closing) = (format!("<{name}"), format!("</{name}"));
+            // A tag with nothing in it is only mentioned, and so is one with no end that is the last word.
+            lower[start..]
+                .rmatch_indices(&opening)
+                .take(4)
+                .find_map(|(at, _)| {
+                    let start = start + at + opening.len();
+                    let end = lower[start..].find(&closing);
+                    let part = &text[start..end.map_or(text.len(), |end| start + end)];
+                    let is_meant = if end.is_some() {
+                        !part.trim().is_empty()
+                    } else {
+                        part.trim().contains('\n')
+                    };
+                    is_meant.then_some(part)
+                })
         });
-    tagged.unwrap_or(&text[start..])
-}
-
-/// Whether `text` ends in a plain sentence that says that there is no solution.
-fn ends_in_denial(text: &str) -> bool {
-    let last = lines(text)
-        .filter(|line| line.contains(char::is_alphabetic))
-        .last();
-    let line = last.unwrap_or_default().to_ascii_lowercase();
-    let sentence = line
-        .trim_end_matches(['.', '!', ' '])
-        .rsplit(['.', '!'])
-        .next()
-        .unwrap_or_default();
-    let is_hedged = |word| {
-        [
-            "if",
-            "not",
-            "other",
-            "but",
-            "except",
-            "would",
-            "otherwise",
-            "without",
-            "unless",
-        ]
-        .contains(&word)
+    let is_left_empty = || {
+        lower[start..]
+            .trim_end()
+            .strip_suffix("</answer>")
+            .is_some_and(|rest| rest.trim_end().ends_with("<answer>"))
     };
-    ["no solution", "no valid solution", "unsolvable"]
-        .iter()
-        .any(|denial| sentence.contains(denial))
-        && !sentence.split(|c: char| !c.is_alphabetic()).any(is_hedged)
+    tagged.unwrap_or(if is_left_empty() { "" } else { &text[start..] })
 }
 
 /// The lines after the rows that `unread` begins with, if those are too many for one grid and no whole number of grids.

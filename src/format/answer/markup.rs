@@ -34,6 +34,15 @@ pub(super) fn without_markup(text: &str, board: &Board) -> String {
     for line in lines(text) {
         // JSON has its own escapes.
         let is_json = line.contains("\":");
+        // A model that loops fills a line far longer than any answer, and each part of it would be looked at many times.
+        let most = if is_json {
+            usize::MAX
+        } else {
+            64 * (board.cell_count() + 64)
+        };
+        let line = (line.len().saturating_sub(most)..)
+            .find_map(|start| line.get(start..))
+            .unwrap_or(line);
         let present = marks
             .iter()
             .filter(|(mark, _)| !is_json && line.contains(mark));

@@ -107,26 +107,57 @@ impl Play {
             more = more.with(&steps(on)?, &steps(off)?);
         }
         let claim = match more.last {
-            None => Self::claim_in(board, text.as_ref(), budget)?,
+            None => Self::claims_in(board, text.as_ref(), true, budget)?.remove(0),
             Some(_) if rest.trim().is_empty() => more.claim,
-            Some(_) => Self::claim_in(board, rest.as_bytes(), budget)?,
+            Some(_) => Self::claims_in(board, rest.as_bytes(), true, budget)?.remove(0),
         };
         Ok(Self { claim, ..more })
     }
 
-    fn claim_in(board: &Board, text: &[u8], budget: &Budget) -> Result<Claim, ReadError> {
-        let Transcript { text, style, .. } = Transcript::read(text, budget)?;
-        match Reader::new(Lines(&text), style, (board, &[]), budget)?
-            .report(true, false)?
-            .claims
-            .pop()
-        {
-            None => Err(ReadError::new(
-                "found no drawing of this board; copy the puzzle's grid and fill in each path's label",
-            )),
-            Some(Claim::Unreadable(why)) => Err(ReadError::new(why)),
-            Some(Claim::Altered(fault)) => Err(ReadError::new(fault)),
-            Some(claim) => Ok(claim),
+    /// Each drawing of `board` in a list, up to its closing line.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    pub fn read_all(
+        board: &Board,
+        text: impl AsRef<[u8]>,
+        budget: &Budget,
+    ) -> Result<Vec<Self>, ReadError> {
+        let first = Self::read(board, &text, budget)?;
+        if first.last.is_some() {
+            return Ok(vec![first]);
         }
+        let mut claims = Self::claims_in(board, text.as_ref(), false, budget)?;
+        // An echo of the puzzle.
+        if claims.len() > 1 && claims[0].is_surely_empty(board) {
+            claims.remove(0);
+        }
+        Ok(claims.into_iter().map(Self::of).collect())
+    }
+
+    /// At least one.
+    fn claims_in(
+        board: &Board,
+        text: &[u8],
+        just_one: bool,
+        budget: &Budget,
+    ) -> Result<Vec<Claim>, ReadError> {
+        let Transcript { text, style, .. } = Transcript::read(text, budget)?;
+        let mut claims = Reader::new(Lines(&text), style, (board, &[]), budget)?
+            .report(just_one, false)?
+            .claims;
+        if claims.is_empty() {
+            return Err(ReadError::new(
+                "found no drawing of this board; copy the puzzle's grid and fill in each path's label",
+            ));
+        } else if just_one {
+            claims.drain(..claims.len() - 1);
+        }
+        let sound = |claim| match claim {
+            Claim::Unreadable(why) => Err(ReadError::new(why)),
+            Claim::Altered(fault) => Err(ReadError::new(fault)),
+            claim => Ok(claim),
+        };
+        claims.into_iter().map(sound).collect()
     }
 }

@@ -10,6 +10,8 @@ use crate::puzzle::{Board, Closing, Ending, Question, Solution};
 /// How much of a line a message quotes.
 const QUOTED: usize = 100;
 
+pub(crate) const NO_EMPTY_BOARD: &str = "the board, drawn with no paths, must come before";
+
 /// What flowsat prints for some answers.
 #[derive(Clone, Debug)]
 pub(crate) struct Printout {
@@ -130,6 +132,9 @@ impl Printout {
             EitherOrBoth::Both(wanted, found) if wanted == found => None,
             EitherOrBoth::Both(wanted, found) if wanted.strip_suffix('\n') == Some(found) => {
                 Some("the last line has no line break".to_owned())
+            }
+            EitherOrBoth::Both(_, found) if found == self.closing && found.starts_with("No ") => {
+                Some(format!("{NO_EMPTY_BOARD} {}", quoted(found)))
             }
             EitherOrBoth::Both(wanted, found) => Some(format!(
                 "expected {}, found {}",

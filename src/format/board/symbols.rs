@@ -109,12 +109,26 @@ impl Legend {
                 source.push(&mut draft.facts, (Fact::Bridge(cell), at))?;
             }
         }
+        // flowsat draws holes so.
+        let is_odd =
+            |label: &Symbol| matches!(label, Symbol::Character(mark) if !mark.is_alphanumeric());
+        let may_be_holes = self.holes == [None; 2]
+            && draft
+                .endpoints
+                .iter()
+                .map(|end| end.label)
+                .filter(is_odd)
+                .eq([Symbol::Character('@'); 2]);
         let note = |x| format!("'{x}' is read as an empty cell; if it is a hole, give --hole {x}");
-        draft.notes = table
-            .notes
-            .into_iter()
-            .chain(self.cross.map(note))
-            .collect();
+        draft.notes =
+            table
+                .notes
+                .into_iter()
+                .chain(self.cross.map(note))
+                .chain(may_be_holes.then(|| {
+                    "'@' is read as a colour; if those are holes, give --hole @".to_owned()
+                }))
+                .collect();
         Ok(())
     }
 }

@@ -214,8 +214,14 @@ fn last_attempt(mut parts: Vec<(PathBuf, Label)>) -> Vec<(PathBuf, String)> {
 impl Submission {
     /// The one in this folder, archive or file.
     pub fn at(path: &Path) -> Self {
+        // Many students' files have one name.
+        let folder = path
+            .parent()
+            .and_then(Path::file_name)
+            .filter(|_| path.is_file());
         Self {
-            name: name_of(path),
+            name: folder.map_or(String::new(), |folder| format!("{}/", folder.display()))
+                + &name_of(path),
             parts: vec![(path.to_owned(), name_of(path))],
             _scratch: None,
         }

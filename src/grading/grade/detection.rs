@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::{Itertools, chain};
 
-use super::languages::Sources;
+use super::languages::{Sources, Way};
 use super::sitting::{Sitting, Unbuilt};
 use super::{GradeError, Key, Recipe};
 use crate::budget::Undecided;
@@ -25,16 +25,6 @@ const MOST_NAMES: usize = 8;
 const MOST_TIMEOUTS: usize = 2;
 const LINES_QUOTED: usize = 12;
 
-#[derive(Default)]
-pub(super) struct Found {
-    /// The way that works, or else the likeliest.
-    pub recipe: Option<Recipe>,
-    /// Built and sealed, if it works.
-    pub workplace: Option<Workplace>,
-    /// For the teacher. Its first line stands alone.
-    pub remark: String,
-}
-
 /// How far a way got.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Progress {
@@ -46,19 +36,34 @@ enum Progress {
     Solves,
 }
 
-struct Trial {
+/// What came of a way to run a submission.
+pub(super) struct Found {
     progress: Progress,
-    recipe: Option<Recipe>,
-    remark: String,
+    /// The way that works, or else the likeliest.
+    pub recipe: Option<Recipe>,
+    /// Built and sealed, if it works.
+    pub workplace: Option<Workplace>,
+    /// The source at which its program starts, if that is known.
+    pub entry: Option<PathBuf>,
+    /// For the teacher. Its first line stands alone.
+    pub remark: String,
 }
 
-impl Trial {
-    fn keep_better(&mut self, other: Self) -> bool {
-        let is_better = other.progress > self.progress;
-        if is_better {
+impl Found {
+    fn new(progress: Progress, recipe: Option<Recipe>, remark: String) -> Self {
+        Self {
+            progress,
+            recipe,
+            workplace: None,
+            entry: None,
+            remark,
+        }
+    }
+
+    fn keep_better(&mut self, other: Self) {
+        if other.progress > self.progress {
             *self = other;
         }
-        is_better
     }
 }
 
@@ -85,83 +90,83 @@ fn probe_board() -> Board {
 }
 
 impl Sitting<'_> {
-    pub(super) fn work_out(&self, files: &Unpacked) -> Result<Found, GradeError> {
-        let (grader, sources) = (self.grader, Sources::of(&files.tree));
-        let (profile, test) = (&grader.profile, self.probe());
+    /// The way that got furthest, and then each other program that works and might as well be meant.
+    pub(super) fn work_out(&self, files: &Unpacked) -> Result<(Found, Vec<Found>), GradeError> {
+        let (grader, sources, test) = (self.grader, Sources::of(&files.tree), self.probe());
         let key = grader.key(test.input.board(), test.rules, test.question)?;
         let names = files.tree.files().take(5).map(Path::display).join(", ");
-        let mut best = Trial {
-            progress: Progress::Nothing,
-            recipe: None,
-            remark: format!(
-                "found no program in Python, C, C++, Java or Rust, and no Makefile, among: {names}"
-            ),
-        };
-        let mut best_place = None;
-        for way in sources.ways(grader.build.as_ref()) {
-            let unknown = || Program::new("./PROGRAM", ["{}"]);
-            let guess = Recipe::new(
-                &way.folder,
-                way.build.clone(),
-                way.script.clone().unwrap_or_else(unknown),
-            );
-            let unbuilt = |remark| Trial {
-                progress: Progress::Unbuilt,
-                recipe: Some(guess.clone()),
-                remark,
-            };
-            if let Err(why) = guess.check(profile) {
-                best.keep_better(unbuilt(why));
-                continue;
-            }
-            let mut workplace =
-                self.workplace(files, &way.folder, &guess.commands().collect_vec())?;
-            let before = workplace.tree()?;
-            if let Some(Unbuilt(why, said)) = way
-                .build
-                .as_ref()
-                .map_or(Ok(None), |build| self.build(&workplace, build))?
-            {
-                best.keep_better(unbuilt(remark(&why, &said)));
-                continue;
-            }
-            workplace.seal()?;
-            let built = workplace.tree()?;
-            let programs = chain(
-                way.script,
-                sources.programs(built.changes_since(&before), grader.memory),
-            )
-            .collect_vec();
-            let mut is_better = best.keep_better(unbuilt("the build made no program".to_owned()));
-            for program in programs {
-                let recipes = habits_for(
-                    &Recipe {
-                        run: program,
-                        ..guess.clone()
-                    },
-                    &sources,
-                    &built,
-                );
-                is_better |= best.progress < Progress::Solves
-                    && best.keep_better(self.best_of(
-                        recipes,
-                        &workplace,
-                        &built,
-                        (&test, &key),
-                    )?);
-            }
-            if is_better {
-                best_place = Some(workplace).filter(|_| best.progress >= Progress::Answers);
-            }
-            if best.progress == Progress::Solves {
-                break;
+        let nothing = format!(
+            "found no program in Python, C, C++, Java or Rust, and no Makefile, among: {names}"
+        );
+        let mut best = Found::new(Progress::Nothing, None, nothing);
+        let ways = sources.ways(grader.build.as_ref());
+        for way in &ways {
+            if best.progress < Progress::Solves {
+                best.keep_better(self.try_way(way, files, &sources, (&test, &key))?);
             }
         }
-        Ok(Found {
-            recipe: best.recipe,
-            workplace: best_place,
-            remark: best.remark,
-        })
+        let mut rivals: Vec<Found> = Vec::new();
+        let is_a_rival = |way: &&Way| {
+            best.workplace.is_some() && best.entry.as_ref().is_some_and(|entry| way.rivals(entry))
+        };
+        for way in ways.iter().filter(is_a_rival) {
+            if rivals.iter().all(|rival| rival.entry != way.entry)
+                && let found @ Found {
+                    workplace: Some(_), ..
+                } = self.try_way(way, files, &sources, (&test, &key))?
+            {
+                rivals.push(found);
+            }
+        }
+        Ok((best, rivals))
+    }
+
+    fn try_way(
+        &self,
+        way: &Way,
+        files: &Unpacked,
+        sources: &Sources,
+        probe: (&TestCase, &Key),
+    ) -> Result<Found, GradeError> {
+        let unknown = || Program::new("./PROGRAM", ["{}"]);
+        let guess = Recipe::new(
+            &way.folder,
+            way.build.clone(),
+            way.script.clone().unwrap_or_else(unknown),
+        );
+        let unbuilt = |remark| Found::new(Progress::Unbuilt, Some(guess.clone()), remark);
+        if let Err(why) = guess.check(&self.grader.profile) {
+            return Ok(unbuilt(why));
+        }
+        let mut workplace = self.workplace(files, &way.folder, &guess.commands().collect_vec())?;
+        let before = workplace.tree()?;
+        if let Some(build) = &way.build
+            && let Some(Unbuilt(why, said)) = self.build(&workplace, build)?
+        {
+            return Ok(unbuilt(remark(&why, &said)));
+        }
+        workplace.seal()?;
+        let built = workplace.tree()?;
+        let mut best = unbuilt("the build made no program".to_owned());
+        for run in chain(
+            way.script.clone(),
+            sources.programs(built.changes_since(&before), self.grader.memory),
+        ) {
+            if best.progress < Progress::Solves {
+                let recipes = habits_for(
+                    &Recipe {
+                        run,
+                        ..guess.clone()
+                    },
+                    sources,
+                    &built,
+                );
+                best.keep_better(self.best_of(recipes, &workplace, &built, probe)?);
+            }
+        }
+        best.entry.clone_from(&way.entry);
+        best.workplace = Some(workplace).filter(|_| best.progress >= Progress::Answers);
+        Ok(best)
     }
 
     fn probe(&self) -> TestCase {
@@ -194,12 +199,8 @@ impl Sitting<'_> {
         workplace: &Workplace,
         built: &Tree,
         (test, key): (&TestCase, &Key),
-    ) -> Result<Trial, GradeError> {
-        let mut best = Trial {
-            progress: Progress::Nothing,
-            recipe: None,
-            remark: String::new(),
-        };
+    ) -> Result<Found, GradeError> {
+        let mut best = Found::new(Progress::Nothing, None, String::new());
         let (mut pending, mut timeouts) = (recipes.into_iter().rev().collect_vec(), 0);
         while let Some(recipe) = pending
             .pop()
@@ -268,11 +269,7 @@ impl Sitting<'_> {
                     &attempt.said,
                 ),
             };
-            best.keep_better(Trial {
-                progress,
-                recipe: Some(recipe),
-                remark,
-            });
+            best.keep_better(Found::new(progress, Some(recipe), remark));
         }
         Ok(best)
     }

@@ -42,6 +42,19 @@ pub(super) struct Way {
     pub folder: PathBuf,
     pub build: Option<Program>,
     pub script: Option<Program>,
+    /// The source at which the program starts, unless the build decides that.
+    pub entry: Option<PathBuf>,
+}
+
+impl Way {
+    /// Whether this is another program in the language of `entry`, whose name promises no less.
+    pub fn rivals(&self, entry: &Path) -> bool {
+        self.entry.as_ref().is_some_and(|own| {
+            own != entry
+                && own.extension() == entry.extension()
+                && unlikeliness(own).0 <= unlikeliness(entry).0
+        })
+    }
 }
 
 struct Source<'a> {
@@ -175,6 +188,7 @@ impl<'a> Sources<'a> {
             folder: folder.to_owned(),
             build: Some(build),
             script: None,
+            entry: None,
         };
         let mut ways = Vec::new();
         if let Some(build) = build {
@@ -196,7 +210,10 @@ impl<'a> Sources<'a> {
                 );
             }
             let builds = chain!(self.c_builds(), self.java_builds(), self.rust_builds());
-            ways.extend(builds.map(|build| built(Path::new(""), build)));
+            ways.extend(builds.map(|(entry, build)| Way {
+                entry: Some(entry.to_owned()),
+                ..built(Path::new(""), build)
+            }));
         }
         for (extension, interpreter) in INTERPRETERS {
             let scripts = self.in_languages(&[extension]);
@@ -221,6 +238,7 @@ impl<'a> Sources<'a> {
                     .map(|script| Way {
                         folder: script.folder().to_owned(),
                         build: None,
+                        entry: Some(script.path.to_owned()),
                         script: Some(command(
                             interpreter,
                             script.path.file_name().map(|name| argument(name.as_ref())),
@@ -233,7 +251,7 @@ impl<'a> Sources<'a> {
     }
 
     /// Each `main` with all that has none, and then alone, since it may include the rest. Some programs work only unoptimised.
-    fn c_builds(&self) -> Vec<Program> {
+    fn c_builds(&self) -> Vec<(&'a Path, Program)> {
         let mut builds = Vec::new();
         let includes = self
             .in_languages(&HEADERS)
@@ -252,19 +270,25 @@ impl<'a> Sources<'a> {
             for main in mains.into_iter().take(MOST_PROGRAMS) {
                 for (level, others) in [(2, &others[..]), (2, &[]), (0, &others), (0, &[])] {
                     let files = chain([&main], others).map(|source| argument(source.path));
-                    builds.push(command(
-                        &format!("{compiler} -O{level} -o {MADE}"),
-                        chain(includes.clone(), files),
-                        "-lm -pthread",
+                    builds.push((
+                        main.path,
+                        command(
+                            &format!("{compiler} -O{level} -o {MADE}"),
+                            chain(includes.clone(), files),
+                            "-lm -pthread",
+                        ),
                     ));
                 }
             }
         }
-        builds.into_iter().unique_by(Program::quoted).collect()
+        builds
+            .into_iter()
+            .unique_by(|(_, build)| build.quoted())
+            .collect()
     }
 
     /// All files together, and then each program with only what it uses, in an encoding that takes any comment.
-    fn java_builds(&self) -> Vec<Program> {
+    fn java_builds(&self) -> Vec<(&'a Path, Program)> {
         let all = self.in_languages(&["java"]);
         let together = command(
             &format!("javac -encoding UTF-8 -d {MADE}"),
@@ -281,16 +305,20 @@ impl<'a> Sources<'a> {
                     .ancestors()
                     .nth(main.java_class().iter().count())
                     .unwrap_or(Path::new(""));
-                command(
-                    &format!("javac -encoding ISO-8859-1 -d {MADE} -sourcepath"),
-                    [Path::new(".").join(root), argument(main.path)],
-                    "",
+                (
+                    main.path,
+                    command(
+                        &format!("javac -encoding ISO-8859-1 -d {MADE} -sourcepath"),
+                        [Path::new(".").join(root), argument(main.path)],
+                        "",
+                    ),
                 )
             });
-        chain((!all.is_empty()).then_some(together), alone).collect()
+        let likeliest = all.iter().find_or_first(|source| source.has_main());
+        chain(likeliest.map(|main| (main.path, together)), alone).collect()
     }
 
-    fn rust_builds(&self) -> Vec<Program> {
+    fn rust_builds(&self) -> Vec<(&'a Path, Program)> {
         let mains = self
             .in_languages(&["rs"])
             .into_iter()
@@ -298,10 +326,13 @@ impl<'a> Sources<'a> {
             .take(MOST_PROGRAMS);
         mains
             .map(|main| {
-                command(
-                    &format!("rustc -O --edition 2021 --crate-name solver -o {MADE}"),
-                    [argument(main.path)],
-                    "",
+                (
+                    main.path,
+                    command(
+                        &format!("rustc -O --edition 2021 --crate-name solver -o {MADE}"),
+                        [argument(main.path)],
+                        "",
+                    ),
                 )
             })
             .collect()

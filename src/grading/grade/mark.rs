@@ -236,6 +236,20 @@ impl Mark {
         }
     }
 
+    /// Whether the program crashed, and complained of a permission that it lacks.
+    pub(super) fn was_denied(&self) -> bool {
+        let mut complaints = self
+            .evidence
+            .iter()
+            .flat_map(|evidence| evidence.said.lines());
+        let is_a_denial = |line: &str| {
+            ["permission denied", "permissiondenied", "accessdenied"]
+                .iter()
+                .any(|words| line.to_lowercase().contains(words))
+        };
+        self.verdict == Verdict::Crashed && complaints.any(is_a_denial)
+    }
+
     pub(super) fn not_built(test: &TestCase, why: String, said: &str) -> Self {
         let attempt = &Attempt::unread(Outcome::Fails(why), Duration::ZERO, said.to_owned());
         Self {

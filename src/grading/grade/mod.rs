@@ -237,7 +237,8 @@ impl Grader {
     }
 
     /// Builds and runs the submission as `roster` says. If that is silent, it tries the likely ways on a small board, and
-    /// adds what it finds. Without a roster there is no teacher to ask, and so the likeliest way is marked even if it fails.
+    /// adds what it finds. Of several programs that work, the best counts.
+    /// Without a roster there is no teacher to ask, and so the likeliest way is marked even if it fails.
     ///
     /// # Errors
     /// As `mark`, and if no way works.
@@ -264,18 +265,24 @@ impl Grader {
                 None => Ok(marks),
             };
         }
-        let found = sitting.work_out(&files)?;
-        if let Some(roster) = roster {
-            roster.add(name, &fingerprint, &found)?;
+        let (found, rivals) = sitting.work_out(&files)?;
+        if found.workplace.is_none() {
+            roster
+                .iter()
+                .try_for_each(|roster| roster.add(name, &fingerprint, &found))?;
+            return match (&found.recipe, roster) {
+                (_, Some(_)) => Err(GradeError::Unclear(
+                    found.remark.lines().next().unwrap_or_default().to_owned(),
+                )),
+                (Some(likeliest), None) => follow(likeliest),
+                (None, None) => Ok(sitting.unbuilt(found.remark, "")),
+            };
         }
-        match (found.workplace, &found.recipe, roster) {
-            (Some(workplace), Some(recipe), _) => sitting.mark(&workplace, recipe),
-            (_, _, Some(_)) => Err(GradeError::Unclear(
-                found.remark.lines().next().unwrap_or_default().to_owned(),
-            )),
-            (_, Some(likeliest), None) => follow(likeliest),
-            (_, None, None) => Ok(sitting.unbuilt(found.remark, "")),
-        }
+        let (found, marks) = sitting.mark_the_best(found, rivals);
+        roster
+            .iter()
+            .try_for_each(|roster| roster.add(name, &fingerprint, &found))?;
+        marks
     }
 
     fn confinement(&self) -> Result<Option<&Confinement>, GradeError> {

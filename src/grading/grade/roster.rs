@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::external::Program;
 use crate::format::decode;
 use crate::grading::workplace::tree::Tree;
-use crate::grading::{Habits, Profile};
+use crate::grading::{Habits, Profile, ReportFormat};
 
 const VERSION: u32 = 1;
 
@@ -110,7 +110,7 @@ struct Contents {
 pub struct Roster {
     path: PathBuf,
     entries: Vec<Entry>,
-    suspects: Mutex<Vec<String>>,
+    remarks: Mutex<Vec<String>>,
 }
 
 impl Roster {
@@ -141,13 +141,13 @@ impl Roster {
         Ok(Self {
             path: path.to_owned(),
             entries: contents.submission,
-            suspects: Mutex::default(),
+            remarks: Mutex::default(),
         })
     }
 
-    /// Those worked out since it was opened that read the trial board and got it wrong. They are marked, but perhaps run amiss.
-    pub fn suspects(&self) -> Vec<String> {
-        self.suspects
+    /// A line about each submission that has been worked out since it was opened, and is marked, but perhaps not as the teacher means.
+    pub fn remarks(&self) -> Vec<String> {
+        self.remarks
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clone()
@@ -198,12 +198,17 @@ impl Roster {
         let works = found.workplace.is_some();
         if !works && self.about(name, fingerprint).next().is_some() {
             return Ok(());
-        } else if works && !found.remark.is_empty() {
-            self.suspects
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(name.to_owned());
         }
+        let is_known = self
+            .entries
+            .iter()
+            .any(|entry| entry.name == name && entry.run.is_some());
+        let change =
+            is_known.then_some("its files have changed, so its earlier entry is set aside");
+        let remarks = itertools::chain(change, found.remark.lines().next().filter(|_| works));
+        let mut all = self.remarks.lock().unwrap_or_else(PoisonError::into_inner);
+        all.extend(remarks.map(|remark| format!("{name}: {remark}")));
+        drop(all);
         let bare = || Entry {
             name: name.to_owned(),
             files: Some(fingerprint.to_owned()),
@@ -241,10 +246,14 @@ impl Roster {
     }
 }
 
-/// It changes when a student hands in again.
+/// It changes when a student hands in again, and not when feedback is written into their folder.
 pub(super) fn fingerprint(tree: &Tree) -> io::Result<String> {
     let mut sum = flate2::CrcWriter::new(io::sink());
-    for name in tree.files() {
+    let is_a_report = |name: &Path| {
+        ReportFormat::of_extension(&name.extension().unwrap_or_default().to_string_lossy())
+            .is_some()
+    };
+    for name in tree.files().filter(|name| !is_a_report(name)) {
         name.iter()
             .try_for_each(|part| sum.write_all(part.as_encoded_bytes()))?;
         io::copy(&mut File::open(tree.root().join(name))?, &mut sum)?;

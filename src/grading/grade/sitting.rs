@@ -7,8 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::detection::Found;
 use super::doubt::LACKING;
 use super::{Evidence, GradeError, Grader, Key, Mark, Recipe, languages};
 use crate::budget::{Budget, Undecided};
@@ -197,6 +198,50 @@ impl<'a> Sitting<'a> {
             .budget()
     }
 
+    /// Marks programs that all work, and gives the first of those that earn most. Its remark names the others, if the choice matters.
+    pub fn mark_the_best(
+        &self,
+        first: Found,
+        rivals: Vec<Found>,
+    ) -> (Found, Result<Vec<Mark>, GradeError>) {
+        let total = |marks: &Result<Vec<Mark>, _>| {
+            marks
+                .iter()
+                .flatten()
+                .fold(0.0, |sum, mark| sum + mark.score)
+        };
+        let mark = |found: Found| {
+            self.timeouts_in_a_row.set(0);
+            let way = found.workplace.as_ref().zip(found.recipe.as_ref());
+            let marks = way.map_or(Ok(Vec::new()), |(workplace, recipe)| {
+                self.mark(workplace, recipe)
+            });
+            (found, marks)
+        };
+        let mut all = chain([first], rivals).map(mark).collect_vec();
+        let scores = all
+            .iter()
+            .filter_map(|(found, marks)| Some((found.entry.as_ref()?, total(marks))));
+        let is_a_choice = !scores
+            .clone()
+            .map(|(entry, score)| (entry.parent(), score))
+            .all_equal();
+        let scores = scores
+            .map(|(entry, score)| format!("{} earns {score}", entry.display()))
+            .join(", ");
+        // One that cannot be marked might be the best.
+        let best = all.iter().position_min_by(|(_, one), (_, other)| {
+            one.is_ok()
+                .cmp(&other.is_ok())
+                .then(total(other).total_cmp(&total(one)))
+        });
+        let (mut found, marks) = all.swap_remove(best.unwrap_or(0));
+        if is_a_choice && marks.is_ok() {
+            found.remark = format!("it holds several programs, and the best is marked: {scores}");
+        }
+        (found, marks)
+    }
+
     /// Hidden tests come after all that a student will see, so that nothing of them can be carried there.
     pub fn mark(&self, workplace: &Workplace, recipe: &Recipe) -> Result<Vec<Mark>, GradeError> {
         let (tests, profile) = (&self.grader.tests, &recipe.applied_to(&self.grader.profile));
@@ -233,6 +278,10 @@ impl<'a> Sitting<'a> {
                     .as_ref()
                     .map(|own| self.smallest(candidate, &tests[*index].0, own, &mut kinds));
             }
+        }
+        if workplace.is_confined() && marks.iter().any(|(_, mark)| mark.was_denied()) {
+            let why = "it crashes because it is denied a file or a socket outside its own folder, such as in /tmp, or in /dev/shm for Python's multiprocessing";
+            return Err(GradeError::Unclear(why.to_owned()));
         }
         Ok(marks
             .in_order_of(|&(index, _)| index)

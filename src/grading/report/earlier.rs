@@ -12,7 +12,8 @@ impl Report {
     /// With why, unless it is CSV with this report's columns, or JSON.
     pub fn parts_of(&self, document: &str) -> Result<Vec<Part>, &'static str> {
         let document = document.trim_start_matches(BYTE_ORDER_MARK);
-        let part = |name: &str, entry: &str| Part {
+        let part = |name: &str, entry: &str, is_unmarked| Part {
+            is_unmarked,
             name: name.to_owned(),
             entry: entry.trim_matches(['\r', '\n']).to_owned() + "\n",
             ..Part::default()
@@ -20,9 +21,11 @@ impl Report {
         match self.format {
             ReportFormat::Json => {
                 let named = |line| {
+                    let marks: Value = serde_json::from_str(line).ok()?;
                     Some(part(
-                        serde_json::from_str::<Value>(line).ok()?["submission"].as_str()?,
+                        marks["submission"].as_str()?,
                         line,
+                        marks["score"].is_null(),
                     ))
                 };
                 let lines = document.lines().filter(|line| !line.trim().is_empty());
@@ -59,7 +62,13 @@ impl Report {
                 Ok(rows
                     .iter()
                     .zip(spans)
-                    .map(|(row, (start, end))| part(&name(&row[0]), &document[start..end]))
+                    .map(|(row, (start, end))| {
+                        part(
+                            &name(&row[0]),
+                            &document[start..end],
+                            row.get(1) == Some(""),
+                        )
+                    })
                     .collect())
             }
             _ => Err("only CSV and JSON can take in new marks"),

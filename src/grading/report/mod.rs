@@ -97,6 +97,8 @@ pub struct Part {
     pub name: String,
     /// What can be written at once.
     pub entry: String,
+    /// Whether it says only that there are no marks.
+    pub is_unmarked: bool,
     /// The rest waits for the ending.
     appendix: String,
     suite: Option<quick_junit::TestSuite>,
@@ -217,6 +219,7 @@ impl Report {
         );
         let mut part = Part {
             name: name.clone(),
+            is_unmarked: true,
             ..Part::default()
         };
         let row = |last: &str| {
@@ -236,6 +239,11 @@ impl Report {
             ReportFormat::Html => part.entry = page::unmarked(name, why),
         }
         part
+    }
+
+    /// The format that it is written in.
+    pub fn format(&self) -> ReportFormat {
+        self.format
     }
 
     /// What follows the entries of all these parts.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::format::answer::NO_EMPTY_BOARD;
 use crate::puzzle::{Fault, Solution};
 
 /// What [`Solver::verify`](crate::Solver::verify) made of a program's output.
@@ -102,6 +103,9 @@ impl Finding {
         match (self, other) {
             (Self::Broken { fault: one, .. }, Self::Broken { fault: other, .. }) => {
                 one.kind == other.kind
+            }
+            (Self::Format { why: one, .. }, Self::Format { why: other, .. }) => {
+                one.starts_with(NO_EMPTY_BOARD) == other.starts_with(NO_EMPTY_BOARD)
             }
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }

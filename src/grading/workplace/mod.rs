@@ -62,10 +62,13 @@ impl Workplace {
         })
     }
 
-    /// Programs run in a copy of the current folder, without its largest entries if it is large.
+    /// Programs run in a copy of the current folder, with links in place of its largest entries if it is large.
     pub fn like_here() -> io::Result<Self> {
         let (tree, left_out) = Tree::of_current_folder()?;
         let mut workplace = Self::copy_of(&tree, Links::Followed, Path::new(""), tree.root())?;
+        for name in &left_out {
+            tree::link(&tree.root().join(name), &workplace.folder().join(name))?;
+        }
         workplace.left_out.extend(left_out);
         Ok(workplace)
     }
@@ -84,6 +87,10 @@ impl Workplace {
         let commands: Vec<_> = commands.iter().map(|one| self.at_home(one, &[])).collect();
         self.cell = Some(confinement.cell(&self.scratch.path(RUN), &commands)?);
         self.hand_over_all().map(drop)
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.cell.is_some()
     }
 
     /// Makes what is here now the start of every later run.

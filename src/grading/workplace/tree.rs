@@ -239,8 +239,7 @@ pub(crate) fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
-use system::link;
-pub(crate) use system::{is_executable, make_executable};
+pub(crate) use system::{is_executable, link, make_executable};
 
 #[cfg(unix)]
 mod system {

@@ -166,6 +166,10 @@ class Board(_Drawn):
         return self._board.to_text(format)
 
     def __str__(self) -> str:
+        """The bare grid, or the native form if a grid would read as another board."""
+        has_holes = any(HOLE in row for row in self.grid)
+        if has_holes or self.hexes or self.walls or any(self.warps.values()):
+            return self.to_text()
         return self.draw("grid")
 
     def __repr__(self) -> str:

@@ -61,6 +61,8 @@ def generate(
     """
     if isinstance(size, str):
         raise TypeError(f"size is a number or (width, height), not the text {size!r}")
+    if "max_memory" in options:
+        raise TypeError("generate takes no max_memory; each search of its own is short")
     if "colours" in options:
         raise TypeError("the keyword is spelt colors")
     width, height = size if isinstance(size, (tuple, list)) else (size, size)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,7 +16,7 @@ HOLE = -3
 
 
 def _plain(value: Any) -> Any:
-    """With lists in place of arrays, tensors and tuples."""
+    """With lists in place of arrays, tensors and tuples, and None in place of NaN."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     elif hasattr(value, "to_numpy"):
@@ -24,6 +25,8 @@ def _plain(value: Any) -> Any:
         return {str(key): _plain(inner) for key, inner in value.items()}
     if isinstance(value, (list, tuple)):
         return [x if type(x) in (int, str) else _plain(x) for x in value]
+    if isinstance(value, float) and math.isnan(value):
+        return None
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 

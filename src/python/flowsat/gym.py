@@ -45,7 +45,8 @@ class FlowSatEnv(gymnasium.Env[Observation, np.int64]):
 
     `size` and the other keywords are those of `flowsat.generate`, but both rules are on
     by default. `reset(options={"board": ...})` plays a board of your own, of the same
-    size and tiling, under the rules that it states.
+    size and tiling, under the rules that it states, or if it states none, under the
+    environment's.
 
     An action is `(row * width + column) * sides + side`. It takes the tip of a line in
     that cell across that side, and straight over any bridges. The sides of a square are
@@ -85,8 +86,9 @@ class FlowSatEnv(gymnasium.Env[Observation, np.int64]):
         width, height = size if isinstance(size, (tuple, list)) else (size, size)
         self._shape = (height, width, 6 if request.get("hexes") else 4)
         self.action_space = spaces.Discrete(height * width * self._shape[2])
+        self._most = max(63, height * width)
         self.observation_space = spaces.Box(
-            HOLE, max(63, height * width), (height, width, 6), np.int32
+            HOLE, self._most, (height, width, 6), np.int32
         )
 
     board: Board
@@ -99,7 +101,9 @@ class FlowSatEnv(gymnasium.Env[Observation, np.int64]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Starts a new puzzle. The info holds "action_mask" and "is_success"."""
         super().reset(seed=seed)
-        if options and "board" in options:
+        if unknown := set(options or ()) - {"board"}:
+            raise ValueError(f'the only option is "board", not {min(unknown)!r}')
+        if options:
             self.board, self.solution = self._fitting(options["board"]), None
         else:
             own_seed = int(self.np_random.integers(2**63))
@@ -145,7 +149,12 @@ class FlowSatEnv(gymnasium.Env[Observation, np.int64]):
         width, height, sides = native(board).shape()
         if (height, width, sides) != self._shape:
             raise ValueError("the board must have this environment's size and tiling")
-        return board
+        if max(board.numbers.values()) > self._most:
+            raise ValueError(f"the board's colours must be numbered up to {self._most}")
+        if native(board).states_rules():
+            return board
+        rules = {name: self._request[name] for name in ("covers_board", "no_zigzag")}
+        return Board(board, **rules)
 
     def _observation(self) -> Observation:
         return np.array(self._game.native.planes(), np.int32).reshape(

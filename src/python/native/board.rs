@@ -123,6 +123,10 @@ impl Board {
         (rules.covers_board, rules.no_zigzag)
     }
 
+    fn states_rules(&self) -> bool {
+        self.0.rules().is_some()
+    }
+
     /// The width, the height, and the sides of a cell.
     fn shape(&self) -> (u32, u32, u8) {
         (

@@ -38,7 +38,7 @@ pub(crate) struct Export {
     /// Write to a file; {} in it makes a file for each puzzle
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// Leave out the solution in this file, so that the formula asks for another. May be repeated
+    /// Leave out the solutions in this file, so that the formula asks for another. May be repeated
     #[arg(long, value_name = "ANSWER")]
     exclude: Vec<PathBuf>,
     /// Split the formula into at most N, to share out a count: in the folder that -o names or in one iCNF file
@@ -84,7 +84,7 @@ impl Export {
             && (self.map || self.cubes.is_some() || !self.exclude.is_empty())
         {
             return Err(Failure::usage(
-                "--exclude, --cubes and --map go with --to dimacs",
+                "--exclude, --cubes and --map go with --to dimacs or icnf",
             ));
         } else if !self.exclude.is_empty() {
             puzzles.require_one("--exclude")?;
@@ -132,9 +132,10 @@ impl Export {
             let mut formula = Formula::new(form);
             formula.map = self.map;
             for (path, answer) in self.exclude.iter().zip(&answers) {
-                let solution = solution_in(answer, board, solver, &budget)
-                    .map_err(|failure| failure.about(name_of(path)))?;
-                formula.excluded.push(solution);
+                let solutions = solutions_in(answer, board, solver, &budget);
+                formula
+                    .excluded
+                    .extend(solutions.map_err(|failure| failure.about(name_of(path)))?);
             }
             let split = |most: u32| {
                 solver
@@ -182,17 +183,29 @@ fn write(
     }
 }
 
-fn solution_in(
-    answer: &[u8],
+fn solutions_in(
+    answers: &[u8],
     board: &Board,
     solver: &Solver,
     budget: &Budget,
-) -> Result<Solution, Failure> {
-    match solver.hint(board, &Play::read(board, answer, budget)?, None)? {
+) -> Result<Vec<Solution>, Failure> {
+    let solution = |play: &Play| match solver.hint(board, play, None)? {
         Hint::Solved(solution) => Ok(solution),
         _ => Err(Failure::usage(
             "it is no solution under these rules; flowsat verify says why",
         )),
+    };
+    let solutions: Vec<Solution> = Play::read_all(board, answers, budget)?
+        .iter()
+        .map(solution)
+        .try_collect()?;
+    // Solutions that differ only in their edges look alike in a grid.
+    if solutions.iter().all_unique() {
+        Ok(solutions)
+    } else {
+        Err(Failure::usage(
+            "two of its answers read as the same solution; a grid shows no edges, so give art or JSON",
+        ))
     }
 }
 

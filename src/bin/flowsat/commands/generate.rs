@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clap::{ArgGroup, Args};
-use flowsat::PuzzleFormat;
 use flowsat::generate::{Generated, Multiplicity, Series};
+use flowsat::{PuzzleFormat, Rules};
 
 use crate::args::{Reporting, Shared};
 use crate::batch::{self, Item, Page, Size};
@@ -61,16 +61,13 @@ impl Generate {
     /// A series for each lot.
     fn plan(&self, is_a_book: bool, shared: &Shared) -> Result<(Vec<Series>, Contents), Failure> {
         let (mut series, mut lots) = (Vec::new(), Vec::new());
-        let rises = is_a_book && self.wanted.requests().len() != 1;
-        let fills_pages = self
-            .wanted
-            .requests()
-            .iter()
-            .all(|request| request.1 >= LEAST_SECTION);
+        let sizes = self.wanted.requests();
+        let rises = is_a_book && sizes.len() != 1;
+        let fills_pages = sizes.iter().all(|request| request.1 >= LEAST_SECTION);
         let sections = self
             .section
             .iter()
-            .map(|section| (Some(&section.title), &section.wanted, section.rules()));
+            .map(|section| (Some(&section.title), &section.wanted, section.rules.get()));
         for (place, (title, wanted, rules)) in
             sections.chain([(None, &self.wanted, None)]).enumerate()
         {
@@ -177,6 +174,14 @@ impl Generate {
         }
         let mut destination = Destination::open_for_batch(output, &[])?;
         let format = self.to.unwrap_or(PuzzleFormat::Native);
+        if format == PuzzleFormat::Levels
+            && self.solutions != Multiplicity::One
+            && shared.rules() != Some(Rules::FLOW_FREE)
+        {
+            return Err(Failure::usage(
+                "a level pack is played under both rules, under which these boards would have other solutions; add --rules both",
+            ));
+        }
         refuse_to_run_together(format, shared.share(count).len(), &destination)?;
         let size = Size::side_by_side(count, shared);
         let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
@@ -186,9 +191,7 @@ impl Generate {
                     return Ok(());
                 }
                 page.push(puzzle_item(&made.board, format)?);
-                // Bare grids are for other solvers.
                 if !has_made.load(Relaxed)
-                    && !matches!(format, PuzzleFormat::Plain | PuzzleFormat::Sized)
                     && let Some(loss) = lost_rules(&made.board, format)
                 {
                     page.note(format!("note: {loss}"));
@@ -196,8 +199,10 @@ impl Generate {
                 Ok(())
             })
         })?;
-        destination
-            .commit_if(has_made.load(Relaxed))
-            .map(|()| status)
+        match has_made.load(Relaxed) {
+            true if status != Status::Yes => destination.commit_part(),
+            has_made => destination.commit_if(has_made),
+        }
+        .map(|()| status)
     }
 }

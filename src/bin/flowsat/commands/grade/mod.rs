@@ -136,10 +136,11 @@ impl Grade {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .close()?;
-        for name in roster.iter().flat_map(Roster::suspects) {
-            note(&format!(
-                "flowsat: {name:?} is marked, but fails even a trivial board; check its entry in the roster"
-            ));
+        for remark in roster.iter().flat_map(Roster::remarks) {
+            note(
+                &format!("flowsat: check the roster's entry for {remark}")
+                    .replace(char::is_control, " "),
+            );
         }
         for (&turn, why) in &unmarked {
             note(
@@ -295,6 +296,7 @@ impl Grade {
                 Outlet::for_each(
                     report(format),
                     chosen.iter().map(|&index| paths[index].clone()).collect(),
+                    !self.only.is_empty(),
                 )
             } else {
                 let has_rows = matches!(format, ReportFormat::Csv | ReportFormat::Json);

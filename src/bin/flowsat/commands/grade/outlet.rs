@@ -1,16 +1,16 @@
 //! One place to which marks go.
 //!
 //! A stream gets each submission in its turn. A file is replaced by a whole document as marks come in,
-//! but one that holds an earlier run's is replaced only at the end.
+//! but one that holds an earlier run's is replaced only at the end, and is kept beside it if any mark would be lost.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use flowsat::grading::{GradeError, Mark, Part, Report};
+use flowsat::grading::{GradeError, Mark, Part, Report, ReportFormat};
 use itertools::Itertools;
 
-use crate::output::{Destination, is_pattern, make_folder, note, numbered};
+use crate::output::{Destination, beside, is_pattern, make_folder, note, numbered};
 use crate::status::Failure;
 
 enum Place {
@@ -24,8 +24,8 @@ enum Place {
         partial: Option<PathBuf>,
         is_stale: bool,
     },
-    /// A file for each submission.
-    Each(Vec<PathBuf>),
+    /// A file for each submission, and whether one that cannot be marked now keeps the file that it has.
+    Each(Vec<PathBuf>, bool),
 }
 
 pub(super) struct Outlet {
@@ -57,15 +57,49 @@ pub(super) fn paths(output: &Path, names: &[String]) -> Vec<PathBuf> {
     names.iter().map(path).collect()
 }
 
+/// Copies a table or JSON that is about to be replaced by `parts`, unless they have a new mark for each that it holds.
+fn keep_what_would_be_lost(
+    path: &Path,
+    report: &Report,
+    parts: &BTreeMap<usize, Part>,
+) -> Result<(), Failure> {
+    let bytes = std::fs::read(path)?;
+    let is_replaced = |old: &Part| {
+        old.is_unmarked
+            || parts
+                .values()
+                .any(|new| new.name == old.name && !new.is_unmarked)
+    };
+    let earlier = report.parts_of(&String::from_utf8_lossy(&bytes));
+    if !matches!(report.format(), ReportFormat::Csv | ReportFormat::Json)
+        || earlier.is_ok_and(|earlier| earlier.iter().all(is_replaced))
+    {
+        return Ok(());
+    }
+    let mut copies = (1..).map(|number| beside(path, &format!("earlier-{number}")));
+    let copy = copies.find(|copy| !copy.exists()).unwrap_or_default();
+    Destination::write_whole(Some(&copy), &bytes)?;
+    note(&format!(
+        "flowsat: {} held more than this run replaces, and is kept as {}",
+        path.display(),
+        copy.display()
+    ));
+    Ok(())
+}
+
 impl Outlet {
-    pub fn for_each(report: Report, paths: Vec<PathBuf>) -> Result<Self, Failure> {
+    pub fn for_each(
+        report: Report,
+        paths: Vec<PathBuf>,
+        keeps_earlier: bool,
+    ) -> Result<Self, Failure> {
         paths
             .iter()
             .filter_map(|path| path.parent())
             .try_for_each(make_folder)?;
         Ok(Self {
             report: report.for_students(),
-            place: Place::Each(paths),
+            place: Place::Each(paths, keeps_earlier),
             parts: BTreeMap::new(),
         })
     }
@@ -84,9 +118,7 @@ impl Outlet {
                 };
                 let is_taken = staged.replaces_a_file() && path.metadata()?.len() > 0;
                 let earlier = (keeps_others && is_taken).then(read).transpose();
-                let extension = path.extension().unwrap_or_default().display();
-                let partial =
-                    path.with_extension(format!("partial.{extension}").trim_end_matches('.'));
+                let partial = beside(path, "partial");
                 let about = format!("cannot keep the other marks in {}", path.display());
                 Place::File {
                     path: path.to_owned(),
@@ -140,8 +172,9 @@ impl Outlet {
                 }
                 *is_stale = true;
             }
-            Place::Each(_) if marks.is_err() => {}
-            Place::Each(paths) => Destination::write_whole(
+            Place::Each(paths, keeps_earlier)
+                if marks.is_err() && (*keeps_earlier || !paths[index].exists()) => {}
+            Place::Each(paths, _) => Destination::write_whole(
                 Some(&paths[index]),
                 self.report.document([&part].into_iter()).as_bytes(),
             )?,
@@ -179,6 +212,9 @@ impl Outlet {
         {
             draft = partial.take_if(|_| is_whole);
             *is_stale |= draft.is_some();
+            if draft.is_some() {
+                keep_what_would_be_lost(path, &self.report, &self.parts)?;
+            }
             partial.iter().for_each(|partial| {
                 note(&format!(
                     "flowsat: {} is as it was; this run's marks are in {}",
