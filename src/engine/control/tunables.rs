@@ -132,10 +132,10 @@ pub(crate) const LEAST_OPENNESS: f64 = 0.7;
 /// The work allowed in one window around a known solution. More searches it deeper; less tries more windows.
 pub(crate) const WINDOW_EFFORT: u64 = 100_000;
 pub(crate) const MOST_FROM_A_WINDOW: usize = 64;
-/// While windows find nothing, each counts more by this over the square of the places, up to so many times its work.
-/// More proves a small puzzle unique sooner, and is slower to find a second solution of a large one.
-pub(crate) const WINDOW_FATIGUE: u64 = 300_000;
-pub(crate) const MOST_WINDOW_FATIGUE: u64 = 12;
+/// On a board that the sweeps soon finish, windows keep one turn in this many until they find something.
+/// More proves such a puzzle unique sooner. On a larger one, little else finds a second solution.
+pub(crate) const FRUITLESS_SLOWDOWN: u64 = 12;
+pub(crate) const MOST_PLACES_SOON_SWEPT: usize = 300;
 
 /// With more ones than this, the exact-cover matrix of paths is slower than that of tiles.
 /// It decides the default export too, so a change needs a new version of that.

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use crate::budget::Budget;
 use crate::engine::control::tunables::{
-    MOST_FROM_A_WINDOW, MOST_WINDOW_FATIGUE, WINDOW_EFFORT, WINDOW_FATIGUE,
+    FRUITLESS_SLOWDOWN, MOST_FROM_A_WINDOW, MOST_PLACES_SOON_SWEPT, WINDOW_EFFORT,
 };
 use crate::engine::control::{Effort, Halt, Resumable, Stats, Step};
 use crate::engine::{Order, Sweep};
@@ -91,15 +91,10 @@ impl<'a> WindowSearch<'a> {
         }
         self.most = MOST_FROM_A_WINDOW.min(self.most + self.found.len());
         self.windows += 1;
-        let places = whole.place_bound() as u64;
-        // A small board is soon seen from all sides, and if nothing has turned up, it is probably unique.
-        let fatigue = if self.most > 1 {
-            0
-        } else {
-            WINDOW_FATIGUE * self.windows / places.pow(2)
-        };
-        self.debt += (WINDOW_EFFORT - allowance.left() + 10 * places)
-            * (1 + fatigue).min(MOST_WINDOW_FATIGUE);
+        let places = whole.place_bound();
+        let is_fruitless = self.most == 1 && places <= MOST_PLACES_SOON_SWEPT;
+        let work = WINDOW_EFFORT - allowance.left() + 10 * places as u64;
+        self.debt += work * if is_fruitless { FRUITLESS_SLOWDOWN } else { 1 };
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! A short cut for the commonest puzzle, which would otherwise take longer to read than to solve.
 
+use super::fact::Fact;
+use super::settings;
 use super::size::{self, Style};
 use super::source::Source;
 use super::symbols::useless_bridge;
@@ -21,19 +23,27 @@ pub(super) fn is_a_sparse_row(line: &str) -> bool {
     is_plain && 3 * dots >= line.len()
 }
 
-/// The board that `grid::read` gives, if `text` is only rows of dots, bridges and paired letters or digits, under their right size.
+/// The board that `grid::read` gives, if `text` is only rows of dots, bridges and paired letters or digits, under their right size and any rules.
 pub(super) fn read(source: Source, text: &str, style: &Style) -> Option<Board> {
     let options = source.options;
     let is_bare =
         source.common.is_empty() && [options.empty, options.hole, options.bridge] == [None; 3];
     (is_bare && text.len() < 1 << 14).then_some(())?;
-    let mut lines = lines(text).filter(|line| !line.is_empty());
+    let mut lines = lines(text).filter(|line| !line.is_empty()).peekable();
     let size = match style {
         [] => None,
         [2] => Some(size::numbers(lines.next()?)?),
         _ => return None,
     };
-    let rows: Vec<&str> = lines.collect();
+    let stated = match lines.next_if(|line| line.starts_with("rules: ")) {
+        None => None,
+        Some(line) => match settings::read(line)?.ok()?[..] {
+            [(Fact::Rules(rules), _)] => Some(rules),
+            _ => return None,
+        },
+    };
+    let mut rows = Vec::with_capacity(32);
+    rows.extend(lines);
     let sides = [rows.first()?.len() as u64, rows.len() as u64];
     // Any other line could be a comment or a title.
     let is_a_row = |row: &&str| {
@@ -72,7 +82,7 @@ pub(super) fn read(source: Source, text: &str, style: &Style) -> Option<Board> {
         (counts[label] == 2).then_some(())?;
         partial.add_pair(&LABELS[index..=index], one, other).ok()?;
     }
-    let mut board = partial.finish().ok()?.with_rules(options.rules);
+    let mut board = partial.finish().ok()?.with_rules(options.rules.or(stated));
     board.add_notes(useless_bridge(&board));
     Some(board)
 }
@@ -116,6 +126,14 @@ mod tests {
                 2 => (&[2][..], format!("{height} {width}\n")),
                 _ => (&[2][..], format!("{width} {height}\n")),
             };
+            let size = size
+                + [
+                    "",
+                    "",
+                    "rules: both\n",
+                    "rules: covers_board\n",
+                    "rules: luck\n",
+                ][random.usize(..5)];
             let rows = cells
                 .chunks(width)
                 .map(|row| String::from_utf8_lossy(row) + ending);
