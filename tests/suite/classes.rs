@@ -275,6 +275,9 @@ fn a_class_gets_the_same_marks_in_each_layout_and_order_and_under_load() {
     assert_eq!(loaded.unwrap(), first);
 }
 
+/// Whether a script has been given the small board on which ways are tried.
+const PROBE: &str = "grep -c '^[A-Z]___[A-Z]$' \"$1\" | grep -q 5";
+
 fn right_script(board: &str) -> String {
     format!("./flowsat {board} --covers_board --no_zigzag -f grid")
 }
@@ -340,6 +343,13 @@ fn of_several_programs_the_best_is_marked_and_the_teacher_is_told() {
         ("one/solver_final", &right),
         ("two/a", &right),
         ("two/b", &right),
+        (
+            "one/logging",
+            &format!(
+                "set -e; {PROBE} || echo > {}; {right}",
+                folder.path("log").display()
+            ),
+        ),
     ] {
         folder.write(&format!("class/{name}.sh"), script);
     }
@@ -387,10 +397,7 @@ fn a_crash_for_want_of_a_permission_is_no_mark_and_no_earlier_mark_is_lost() {
     let log = folder.path("log");
     folder.write(
         "class/one/run.sh",
-        &format!(
-            "set -e; grep -c '^[A-Z]___[A-Z]$' \"$1\" | grep -q 5 || echo > {}; {right}",
-            log.display()
-        ),
+        &format!("set -e; {PROBE} || echo > {}; {right}", log.display()),
     );
     grade(class)
         .ends(2)

@@ -265,8 +265,19 @@ fn a_denial_may_be_in_other_words_and_a_step_of_the_search_is_none() {
             .ends(0);
     }
     folder
-        .pipe("No Solutions\nAAA\nBBB", "verify one.txt -")
-        .ends(1);
+        .pipe(
+            "No solution exists that covers the board",
+            "verify none.txt -",
+        )
+        .ends(0);
+    for hedge in [
+        "No solution found.\nAAA\nBBB",
+        "AAA\nBBB\nNo solution found.",
+    ] {
+        folder
+            .pipe(hedge, "verify one.txt - --profile flow-csp")
+            .ends(1);
+    }
     let both = "AAA\nBBB\nDumb:\nNo solution found within 10000 assignments";
     folder
         .pipe(both, "verify one.txt - --profile flow-csp")

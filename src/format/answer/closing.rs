@@ -92,7 +92,10 @@ impl Closing {
             _ if label.is_some() => Topic::Paths(Some(String::new())),
             _ => Topic::Solutions,
         };
-        let gives_up = GIVING_UP.iter().any(|words| folded.contains(words));
+        let has_a_limit = folded
+            .split_once("within ")
+            .is_some_and(|(_, rest)| count == 0 && rest.starts_with(char::is_numeric));
+        let gives_up = has_a_limit || GIVING_UP.iter().any(|words| folded.contains(words));
         let ending = if gives_up || folded.contains("partial") {
             Ending::Stopped
         } else {

@@ -23,17 +23,14 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Whether what follows "no solution" narrows it, as in "with fewer cells" or "found yet".
 pub(super) fn is_narrowed_by(rest: &str) -> bool {
-    let words = words(rest).skip_while(|word| is_among(word, "s found exists"));
-    let first = words.clone().take(2).join(" ");
-    let narrows = |word| {
-        is_among(
-            word,
-            "with without that which where other besides except has uses",
-        )
-    };
-    words.clone().take(1).any(narrows)
-        || ["in which", "so far"].contains(&&*first)
-        || words.into_iter().contains(&"yet")
+    const NARROWING: &str = "with without that which where other besides except has uses";
+    let mut words = words(rest).skip_while(|&word| word == "s");
+    words.clone().take(1).any(|word| is_among(word, NARROWING))
+        || words
+            .clone()
+            .tuple_windows()
+            .any(|pair| matches!(pair, ("in", "which") | ("so", "far") | ("at", "depth")))
+        || words.contains(&"yet")
 }
 
 /// What stands before the denial in `sentence`, which is in small letters, and after it.
@@ -43,7 +40,8 @@ fn around_a_denial(sentence: &str) -> Option<(&str, &str)> {
         .find_map(|denial| sentence.split_once(denial))?;
     let clause = before.rsplit([',', ';', ':']).next().unwrap_or_default();
     let is_negated = words(clause).any(|word| is_among(word, "not t cannot never"));
-    (!is_negated && !is_narrowed_by(after)).then_some((before, after))
+    let is_open = after.contains('?') || after.trim_end().ends_with(':');
+    (!is_negated && !is_open && !is_narrowed_by(after)).then_some((before, after))
 }
 
 /// Whether `line`, in small letters, says that and nothing else, as a program would.
@@ -100,6 +98,8 @@ fn a_denial_is_told_from_a_remark() {
         "if a goes left, there is no solution",
         "going left is impossible",
         "it is not impossible",
+        "is it unsolvable?",
+        "unsolvable:",
     ] {
         assert!(
             !is_a_plain_denial(line) && !ends_in_a_denial(line),

@@ -18,10 +18,6 @@ pub(crate) struct Report {
     pub verbatim: Option<Verbatim>,
 }
 
-fn is_an_answer(claim: &Claim, board: &Board) -> bool {
-    claim.is_of(board) && !claim.is_blank(board)
-}
-
 impl Report {
     pub fn of(claims: Vec<Claim>, closing: Closing) -> Self {
         Self {
@@ -31,17 +27,13 @@ impl Report {
         }
     }
 
-    pub(super) fn has_an_answer(&self, board: &Board) -> bool {
-        self.claims.iter().any(|claim| is_an_answer(claim, board))
-    }
-
     /// Among other text, the steps of a search come before its answer, and other boards may come after.
     pub(super) fn keep_the_last_answer(&mut self, board: &Board) {
-        if let Some(last) = self
-            .claims
-            .iter()
-            .rposition(|claim| is_an_answer(claim, board))
-        {
+        let is_an_answer = |claim: &Claim| claim.is_of(board) && !claim.is_blank(board);
+        if let Some(last) = self.claims.iter().rposition(is_an_answer) {
+            // Courses ask for a slow solver beside the real one, which may give up after it.
+            self.closing
+                .take_if(|closing| *closing == Closing::gave_up());
             self.claims = vec![self.claims.swap_remove(last)];
             self.places = vec![self.places[last]];
         }

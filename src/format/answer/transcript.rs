@@ -154,15 +154,13 @@ impl Transcript {
         )?;
         self.count_may_follow = report.closing.is_none() && own.is_none();
         while is_last && !report.goes_on && reader.lines.peek().is_some() {
-            let closing = report.closing.as_ref().filter(|_| report.is_worded_loosely);
             let is_chatter = report.is_worded_loosely
-                && !closing.is_some_and(|closing| closing.suits(board, question));
-            let may_be_a_step =
-                question == Question::OneSolution && closing.is_some_and(Closing::says_none);
-            let mut more = reader.report(!is_chatter && !may_be_a_step, false)?;
-            if (is_chatter && (more.closing.is_some() || !more.claims.is_empty()))
-                || (may_be_a_step && more.has_an_answer(board))
-            {
+                && !report
+                    .closing
+                    .as_ref()
+                    .is_some_and(|closing| closing.suits(board, question));
+            let mut more = reader.report(!is_chatter, false)?;
+            if is_chatter && (more.closing.is_some() || !more.claims.is_empty()) {
                 more.claims.splice(..0, report.claims);
                 more.places.splice(..0, report.places);
                 report = more;
@@ -179,11 +177,6 @@ impl Transcript {
         }
         if self.allows_other_text && question == Question::OneSolution {
             report.keep_the_last_answer(board);
-            // Courses ask for a slow solver beside the real one, which may give up after it.
-            let is_other_text = report.is_worded_loosely && report.has_an_answer(board);
-            report
-                .closing
-                .take_if(|closing| is_other_text && closing.count == 0);
         }
         report.drop_echoes(board);
         report.places.retain(|_| own.is_none());

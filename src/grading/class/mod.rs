@@ -215,7 +215,8 @@ impl Submission {
     /// The one in this folder, archive or file.
     pub fn at(path: &Path) -> Self {
         // Many students' files have one name.
-        let folder = path
+        let whole = path.canonicalize().unwrap_or_default();
+        let folder = whole
             .parent()
             .and_then(Path::file_name)
             .filter(|_| path.is_file());

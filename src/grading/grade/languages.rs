@@ -84,10 +84,18 @@ fn unlikeliness(path: &Path) -> (bool, bool) {
             .any(|word| words.contains(&word))
     };
     let stem = name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let is_lesser = is_one_of(&["test", "tests", "old", "backup", "copy"])
-        || ["dumb", "naive", "brute"]
-            .iter()
-            .any(|word| stem.contains(word));
+    let is_lesser = is_one_of(&[
+        "test",
+        "tests",
+        "old",
+        "backup",
+        "copy",
+        "reference",
+        "sample",
+        "starter",
+    ]) || ["dumb", "naive", "brute"]
+        .iter()
+        .any(|word| stem.contains(word));
     (
         is_lesser,
         !["main", "smart", "solve", "flow", "run"]

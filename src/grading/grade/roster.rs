@@ -250,8 +250,8 @@ impl Roster {
 pub(super) fn fingerprint(tree: &Tree) -> io::Result<String> {
     let mut sum = flate2::CrcWriter::new(io::sink());
     let is_a_report = |name: &Path| {
-        ReportFormat::of_extension(&name.extension().unwrap_or_default().to_string_lossy())
-            .is_some()
+        name.extension()
+            .is_some_and(|own| ReportFormat::of_extension(&own.to_string_lossy()).is_some())
     };
     for name in tree.files().filter(|name| !is_a_report(name)) {
         name.iter()

@@ -11,7 +11,7 @@ use itertools::{Itertools, chain};
 
 use super::detection::Found;
 use super::doubt::LACKING;
-use super::{Evidence, GradeError, Grader, Key, Mark, Recipe, languages};
+use super::{Evidence, GradeError, Grader, Key, Mark, Recipe, Verdict, languages};
 use crate::budget::{Budget, Undecided};
 use crate::external::Program;
 use crate::grading::assignment::{Attempt, Candidate, Exam, Showing, shrink};
@@ -229,15 +229,18 @@ impl<'a> Sitting<'a> {
         let scores = scores
             .map(|(entry, score)| format!("{} earns {score}", entry.display()))
             .join(", ");
-        // One that cannot be marked might be the best.
-        let best = all.iter().position_min_by(|(_, one), (_, other)| {
-            one.is_ok()
-                .cmp(&other.is_ok())
-                .then(total(other).total_cmp(&total(one)))
-        });
+        // One that cannot be marked might be the best, unless another has full marks.
+        let worth = |marks: &Result<Vec<Mark>, _>| match marks {
+            Ok(all) if all.iter().all(|mark| mark.verdict == Verdict::Passed) => f64::INFINITY,
+            Ok(_) => total(marks),
+            Err(_) => f64::MAX,
+        };
+        let best = all
+            .iter()
+            .position_min_by(|(_, one), (_, other)| worth(other).total_cmp(&worth(one)));
         let (mut found, marks) = all.swap_remove(best.unwrap_or(0));
-        if is_a_choice && marks.is_ok() {
-            found.remark = format!("it holds several programs, and the best is marked: {scores}");
+        if is_a_choice {
+            found.remark = format!("it holds several programs, of which the best counts: {scores}");
         }
         (found, marks)
     }

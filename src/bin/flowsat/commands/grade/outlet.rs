@@ -1,7 +1,8 @@
 //! One place to which marks go.
 //!
 //! A stream gets each submission in its turn. A file is replaced by a whole document as marks come in,
-//! but one that holds an earlier run's is replaced only at the end, and is kept beside it if any mark would be lost.
+//! but one that holds an earlier run's is replaced only at the end. CSV and JSON, which are what marks are kept in,
+//! are copied first if any would be lost.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
