@@ -5,7 +5,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// The opening search for a tight cover, a row at a time.
+    /// The opening search for a tight cover, several rows at a time.
     Rows,
     /// The proofs by counting, topology and capacity.
     Proofs,
