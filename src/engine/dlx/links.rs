@@ -20,6 +20,9 @@ type Visit<'a> = dyn FnMut(&[usize]) -> Result<(), Halt> + 'a;
 /// Shows that the list of covers is whole.
 const END: &str = "end";
 
+/// Choosing among k options rules out all k, so a search of n has at most 3^(n/3) leaves. With so few it needs no stopping.
+const FEW_OPTIONS: usize = 39;
+
 /// Calls `visit` with the options of each exact cover.
 pub(super) fn for_each_cover(
     matrix: &Matrix,
@@ -32,7 +35,11 @@ pub(super) fn for_each_cover(
     }
     let budget = &query.budget;
     match &query.settings.helper {
-        _ if !budget.may_interrupt() => solver_of(matrix).try_for_each(|cover| visit(&cover)),
+        _ if !budget.may_interrupt() || matrix.option_count() <= FEW_OPTIONS => solver_of(matrix)
+            .try_for_each(|cover| {
+                budget.check()?;
+                visit(&cover)
+            }),
         Some(helper) => in_process(matrix, &Program::new(helper, ["dlx-worker"]), budget, visit),
         None => on_thread(solver_of(matrix), budget, visit),
     }
