@@ -4,7 +4,7 @@ use super::deduce::{Deducer, Deduction};
 use super::narration::Narrator;
 use super::rating::Effort;
 use super::{Difficulty, Step};
-use crate::engine::control::tunables::deducing::UNIQUENESS_FUEL;
+use crate::explain::tunables::UNIQUENESS_FUEL;
 use crate::graph::{EdgeSet, Graph, Place, Routes};
 use crate::puzzle::{Rules, Solution};
 use crate::solve::{Run, SolveError, Uniqueness};

@@ -8,6 +8,7 @@ mod narration;
 mod obstacle;
 mod rating;
 mod step;
+mod tunables;
 mod wording;
 
 use itertools::Itertools;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::deduce::{Deduction, Move};
-use crate::engine::control::tunables::deducing::Scope;
+use crate::explain::tunables::Scope;
 use crate::graph::Graph;
 
 /// A class of [`Difficulty`].

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::deduce::{Deduction, Flaw, Harm, Move, Pattern};
-use crate::engine::control::tunables::deducing::Scope;
+use crate::explain::tunables::Scope;
 use crate::puzzle::Cell;
 
 /// A way of reasoning, the simplest first.

@@ -5,12 +5,14 @@ use std::io::{self, BufWriter, Write};
 use super::{BUFFER, Formula};
 use crate::budget::Undecided;
 use crate::engine::control::Halt;
-use crate::engine::control::tunables::MOST_LEARNT_CLAUSES;
 use crate::engine::{prove, refutes_outside};
 use crate::graph::Graph;
 use crate::platform::clock;
 use crate::puzzle::Board;
 use crate::solve::{SolveError, Solver};
+
+/// Where the measuring of a formula's effort ends, after some seconds. The docs give the number.
+const MOST_LEARNT_CLAUSES: usize = 100_000;
 
 /// What it took a SAT solver to decide a formula.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,12 +9,19 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::tunables::splitting;
+use crate::engine::control::tunables::PROOF_FUEL;
 use crate::engine::control::{Goal, Halt};
 use crate::engine::{Engine, Learner};
 use crate::graph::{EdgeSet, Graph, Problem, Strictness};
 use crate::reduce::cnf::Lit;
 use crate::solve::{Run, SolveError};
+
+/// The sample by which a problem is split. More shares the solutions out more evenly.
+const SOLUTIONS_PER_CUBE: usize = 64;
+/// Bounds its memory on a large board.
+const MOST_SAMPLED_EDGES: usize = 1 << 24;
+/// The checks of the budget, which come to a few seconds.
+const FUEL: u64 = 5 * PROOF_FUEL;
 
 /// In this order, the greatest is split next.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +54,8 @@ impl Run<'_> {
         let (graph, budget) = (&Graph::new(self.board), &self.budget);
         let problem = Problem::new(graph, self.rules);
         let edges = graph.edges().map(|(edge, _)| edge).collect_vec();
-        let wanted = (splitting::SOLUTIONS_PER_CUBE * most.saturating_sub(1))
-            .min(splitting::MOST_SAMPLED_EDGES / graph.edge_bound());
+        let wanted = (SOLUTIONS_PER_CUBE * most.saturating_sub(1))
+            .min(MOST_SAMPLED_EDGES / graph.edge_bound());
         let lists_its_models =
             strictness == Strictness::Exact || self.rules.admit_only_tight_solutions();
         let sample = if lists_its_models && wanted > 0 {
@@ -109,7 +116,7 @@ impl Run<'_> {
     /// The first solutions, as many as come soon. They are the same on every machine.
     fn sample(&self, problem: Problem, most: usize) -> Result<Vec<EdgeSet>, SolveError> {
         let mut sample = Vec::new();
-        self.briefly(splitting::FUEL, |run| {
+        self.briefly(FUEL, |run| {
             run.engine = Engine::Auto;
             run.search_routes(problem, Goal::All, &mut |routes| {
                 sample.push(EdgeSet::new(

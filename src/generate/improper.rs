@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{FRUGAL_CELLS, Generator};
 use crate::budget::Undecided;
-use crate::engine::control::tunables::{PROOF_FUEL, SPOILING_FUEL};
+use crate::engine::control::tunables::PROOF_FUEL;
 use crate::engine::control::{Goal, Stats};
 use crate::engine::{Arguments, refutes};
 use crate::graph::{Graph, Problem};
@@ -13,6 +13,9 @@ use crate::puzzle::{Board, BoardBuilder, Rules, Tile};
 use crate::reduce::CnfForm;
 use crate::reduce::cnf::{Encoder, Values};
 use crate::solve::SolveError;
+
+/// The checks of its budget for a proof that a large board has no solution. Most such proofs are short or out of reach.
+const SPOILING_FUEL: u64 = PROOF_FUEL / 10;
 
 impl Generator<'_> {
     /// The number of solutions up to `most`, or none if that takes too long to find.

@@ -8,10 +8,14 @@ use super::run::continue_if;
 use super::{Listing, Run, SolveError, Solver};
 use crate::budget::Undecided;
 use crate::engine::control::Goal;
-use crate::engine::control::tunables::{LISTING_TURNS_PER_PLACE, MOST_LISTED_TO_COUNT};
 use crate::engine::{Arguments, BracketPlan, Engine, count_solutions, refutes};
 use crate::graph::{Graph, Problem};
 use crate::puzzle::{Board, Color};
+
+/// Under both rules `count` first lists, for this many turns a place and up to this many solutions.
+/// More suits wide boards with few solutions, and is wasted where the frontier must do it anyway.
+const LISTING_TURNS_PER_PLACE: u64 = 10;
+const MOST_LISTED_TO_COUNT: u32 = 20_000;
 
 /// A number of solutions, of any size. It displays in decimal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -135,17 +135,23 @@ fn braces_in_a_path_make_a_file_for_each_puzzle() {
 #[test]
 fn a_run_that_fails_in_part_replaces_no_file() {
     let folder = Folder::new();
-    for (command, status) in [
-        ("example.txt missing.txt", 2),
-        ("generate --size 3 --count 40 --rules both", 3),
+    folder.write("kept.partial.txt", "mine too");
+    for (command, status, part) in [
+        ("example.txt missing.txt", 2, "kept.partial-2.txt"),
+        (
+            "generate --size 3 --count 40 --rules both",
+            3,
+            "kept.partial-3.txt",
+        ),
     ] {
         folder.write("kept.txt", "mine");
         folder
             .run(&format!("{command} -o kept.txt"))
             .ends(status)
-            .says("kept.partial.txt");
+            .says(part);
         assert_eq!(folder.read("kept.txt"), "mine");
-        assert!(folder.read("kept.partial.txt").contains('A'));
+        assert_eq!(folder.read("kept.partial.txt"), "mine too");
+        assert!(folder.read(part).contains('A'));
     }
 }
 

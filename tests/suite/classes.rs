@@ -402,8 +402,8 @@ fn a_crash_for_want_of_a_permission_is_no_mark_and_no_earlier_mark_is_lost() {
     grade(class)
         .ends(2)
         .says("one is not marked: it crashes because it is denied")
-        .says("marks.earlier-1.csv");
-    assert_eq!(folder.read("marks.earlier-1.csv"), first);
+        .says("marks.earlier.csv");
+    assert_eq!(folder.read("marks.earlier.csv"), first);
     assert!(folder.read("pages/one.html").contains("Not marked"));
     grade(&format!("{class} --unconfined")).ends(0);
     assert!(!folder.path("marks.earlier-2.csv").exists());

@@ -80,7 +80,7 @@ pub(crate) struct Shared {
     /// Seed for whatever is random [default: 0]
     #[arg(long, value_name = "N", global = true, help_heading = "Running")]
     seed: Option<u64>,
-    /// Print each puzzle's engine, time and counters to standard error
+    /// In solving, count and unique, print each puzzle's engine, time and counters to standard error
     #[arg(long, global = true, help_heading = "Running")]
     pub stats: bool,
     /// Switch off these methods of the auto engine, to measure what they earn

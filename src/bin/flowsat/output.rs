@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::chain;
 use tempfile::NamedTempFile;
 
 use crate::exit::{clear_up_on_signals, leave_quietly, unfinished_files};
@@ -68,10 +69,17 @@ pub(crate) fn numbered(path: &Path, number: impl ToString) -> PathBuf {
     )
 }
 
-/// The path with `word` before its extension, as in `marks.partial.csv`.
-pub(crate) fn beside(path: &Path, word: &str) -> PathBuf {
+/// A name that no file has, since nobody asked for one of this name to be replaced: `marks.partial.csv`, `marks.partial-2.csv` and so on.
+pub(crate) fn unused_beside(path: &Path, word: &str) -> PathBuf {
     let extension = path.extension().unwrap_or_default().display();
-    path.with_extension(format!("{word}.{extension}").trim_end_matches('.'))
+    let words = chain(
+        [word.to_owned()],
+        (2..).map(|count| format!("{word}-{count}")),
+    );
+    words
+        .map(|word| path.with_extension(format!("{word}.{extension}").trim_end_matches('.')))
+        .find(|name| name.symlink_metadata().is_err())
+        .unwrap_or_default()
 }
 
 /// A file that is written beside its place, and moved there at the end.
@@ -183,7 +191,7 @@ impl Destination {
         if let Self::Staged(staged) = &mut self
             && staged.replaces_a_file
         {
-            let partial = beside(&staged.path, "partial");
+            let partial = unused_beside(&staged.path, "partial");
             note(&format!(
                 "flowsat: {} is left as it was; this run's output is in {}",
                 staged.path.display(),

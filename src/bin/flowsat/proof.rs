@@ -63,9 +63,18 @@ impl Proving {
         } else if !is_pattern(path) {
             puzzles.require_one("--proof without {} in its path")?;
         }
-        (1..=puzzles.len())
-            .flat_map(|number| files(&numbered(path, number)))
-            .try_for_each(|file| protect_inputs(Some(&file), inputs))
+        for [proof, formula] in (1..=puzzles.len()).map(|number| files(&numbered(path, number))) {
+            protect_inputs(Some(&proof), inputs)?;
+            protect_inputs(Some(&formula), inputs)?;
+            // Only the proof is named, so only an earlier proof's formula is meant to be replaced.
+            if formula.exists() && !proof.exists() {
+                return Err(Failure::usage(format!(
+                    "the proof's formula would replace {}; remove that, or give --proof another name",
+                    formula.display()
+                )));
+            }
+        }
+        Ok(())
     }
 
     pub fn equip(&self, solver: Solver) -> Solver {

@@ -1,4 +1,4 @@
-//! Every number that was chosen by measuring, each with what it trades. None can change a verdict.
+//! The engines' numbers that were chosen by measuring, each with what it trades. None can change a verdict.
 //!
 //! Work is in the units of `Effort`, about 20 ns each.
 
@@ -144,26 +144,9 @@ pub(crate) const FEW_ENTRIES: usize = 100_000;
 /// The stack for each place in a recursive search. Too little overflows; more only takes addresses.
 pub(crate) const FRAME_BYTES: usize = 2048;
 
-/// Under both rules `count` first lists, for this many turns a place and up to this many solutions.
-/// More suits wide boards with few solutions, and is wasted where the frontier must do it anyway.
-pub(crate) const LISTING_TURNS_PER_PLACE: u64 = 10;
-pub(crate) const MOST_LISTED_TO_COUNT: u32 = 20_000;
-
 /// The checks of its budget that the generator gives one proof of uniqueness. More keeps harder
 /// puzzles, and spends longer on those that it then drops.
 pub(crate) const PROOF_FUEL: u64 = 4000;
-
-/// The same, for a proof that a large board has no solution. Most such proofs are short or out of reach.
-pub(crate) const SPOILING_FUEL: u64 = PROOF_FUEL / 10;
-
-/// The checks of its budget for finding a solution with some of an answer's paths. Less may deny a right path its credit.
-pub(crate) const SCORING_FUEL: u64 = PROOF_FUEL / 10;
-
-/// The checks of its budget for finding a solution that an outside solver denies. More delays each true denial on a hard board.
-pub(crate) const DOUBTING_FUEL: u64 = PROOF_FUEL / 10;
-
-/// Where the measuring of a formula's effort ends, after some seconds. The docs give the number.
-pub(crate) const MOST_LEARNT_CLAUSES: usize = 100_000;
 
 /// Sweeps with a memory share their turns by the inverse of the work that each seems to have left, times its handicap.
 pub(crate) mod favor {
@@ -253,15 +236,6 @@ pub(crate) mod learning {
     pub const LASTING_GLUE: u32 = 3;
     /// One more glue counts against a clause as much as being unused for this many conflicts.
     pub const CONFLICTS_PER_GLUE: i64 = 200;
-}
-
-/// For the sample of solutions by which a problem is split into cubes. More shares them out more evenly.
-pub(crate) mod splitting {
-    pub const SOLUTIONS_PER_CUBE: usize = 64;
-    /// Bounds its memory on a large board.
-    pub const MOST_SAMPLED_EDGES: usize = 1 << 24;
-    /// The checks of the budget, which come to a few seconds.
-    pub const FUEL: u64 = 5 * super::PROOF_FUEL;
 }
 
 /// For negotiated routing.
@@ -384,83 +358,4 @@ pub(crate) mod filling {
     pub const FEWEST_PLACES_TO_RENEW: usize = 1750;
     /// An attempt whose loops will not join the paths is given up after this many tries.
     pub const MOST_SPLICES: u32 = 50;
-}
-
-/// For explanations. These say what a person finds simple, and so they move the ratings too.
-pub(crate) mod deducing {
-    /// What a trial looks at once it has followed its moves, the narrowest first.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-    pub enum Scope {
-        /// Only the places that the moves touch.
-        Near,
-        /// The regions that are left.
-        Regions,
-        /// Whether the pairs that are left can pass each other.
-        Layout,
-    }
-
-    /// One kind of trial.
-    #[derive(Clone, Copy)]
-    pub struct Look {
-        pub scope: Scope,
-        /// The most forced moves that are followed, and the most of them that the reason may need.
-        pub followed: usize,
-        pub longest: usize,
-        /// Whether it is only for suppositions whose failure lets a line be drawn.
-        pub must_draw: bool,
-    }
-
-    const fn look(scope: Scope, followed: usize, longest: usize) -> Look {
-        Look {
-            scope,
-            followed,
-            longest,
-            must_draw: false,
-        }
-    }
-
-    const fn drawing(followed: usize, longest: usize) -> Look {
-        Look {
-            must_draw: true,
-            ..look(Scope::Near, followed, longest)
-        }
-    }
-
-    /// The simplest first.
-    pub const LOOKS: [Look; 10] = [
-        drawing(2, 1),
-        drawing(8, 3),
-        look(Scope::Near, 8, 3),
-        look(Scope::Regions, 0, 0),
-        look(Scope::Near, 24, 6),
-        look(Scope::Regions, 3, 3),
-        look(Scope::Near, 60, 12),
-        look(Scope::Layout, 1, 1),
-        look(Scope::Regions, 10, 10),
-        look(Scope::Layout, 8, 8),
-    ];
-
-    /// With more open edges than this, only near looks are taken: the others cost the square of that number.
-    pub const MOST_EDGES_SURVEYED: usize = 500;
-    /// The moves that are followed to see which edge of a solution helps most.
-    pub const FOLLOWED_TO_CHOOSE: usize = 100;
-    /// The checks of the budget for learning whether a puzzle is unique. It covers all that the generator makes.
-    pub const UNIQUENESS_FUEL: u64 = 5 * super::PROOF_FUEL;
-    /// The most wrong edges of a play for which a reason is sought.
-    pub const MOST_REFUTED: usize = 24;
-    /// The checks of the budget for whether some colours can be joined.
-    pub const CONFLICT_FUEL: u64 = 5 * super::PROOF_FUEL;
-}
-
-/// For repairs.
-pub(crate) mod repairing {
-    /// The checks of the budget for a first look at an edit, and for a proof. Only a few of each kind get the second.
-    pub const GLANCE_FUEL: u64 = 40;
-    pub const PROVING_FUEL: u64 = super::PROOF_FUEL / 4;
-    pub const SECOND_LOOKS: usize = 5;
-    /// The edits of one kind that are tried for a tight solution, times the cells of the board.
-    /// For any other solution, which takes far longer, it is times the square of that.
-    pub const TRIED_CELLS: usize = 3_000_000;
-    /// The boards of each origin from which several edits are tried.
-    pub const STARTS: usize = 4;
 }

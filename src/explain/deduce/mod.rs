@@ -15,7 +15,7 @@ mod walk;
 use itertools::Itertools;
 
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::tunables::deducing::FOLLOWED_TO_CHOOSE;
+use crate::explain::tunables::FOLLOWED_TO_CHOOSE;
 use crate::graph::{Edge, EdgeSet, Graph, Place, Routes};
 use crate::puzzle::{Color, Rules};
 use position::{Breach, Position};

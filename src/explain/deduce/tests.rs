@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::engine::Engine;
 use crate::engine::control::Goal;
-use crate::engine::control::tunables::deducing::{LOOKS, Look};
+use crate::explain::tunables::{LOOKS, Look};
 use crate::graph::Problem;
 use crate::testing::{all_found, for_planted_boards, for_random_problems, query};
 

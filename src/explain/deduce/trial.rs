@@ -7,7 +7,7 @@ use super::flaw::Flaw;
 use super::position::{Breach, Position};
 use super::regions::Regions;
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::tunables::deducing::{LOOKS, Look, MOST_EDGES_SURVEYED, Scope};
+use crate::explain::tunables::{LOOKS, Look, MOST_EDGES_SURVEYED, Scope};
 use crate::graph::{Edge, Place};
 use crate::puzzle::Color;
 

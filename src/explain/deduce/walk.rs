@@ -6,7 +6,7 @@ use super::position::{Ban, Breach, Mark};
 use super::regions::Regions;
 use super::{Deducer, Flaw, Forced, Harm, Move, RuledOut, Trial};
 use crate::budget::{Budget, Undecided};
-use crate::engine::control::tunables::deducing::{LOOKS, Look, Scope};
+use crate::explain::tunables::{LOOKS, Look, Scope};
 use crate::graph::Edge;
 
 #[derive(Clone, Debug)]

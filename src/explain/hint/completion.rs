@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::engine::Learner;
 use crate::engine::control::Goal;
-use crate::engine::control::tunables::deducing::UNIQUENESS_FUEL;
 use crate::explain::deduce::Deducer;
+use crate::explain::tunables::UNIQUENESS_FUEL;
 use crate::graph::{Edge, EdgeSet, Graph, Problem};
 use crate::puzzle::{Edges, Fault, FaultKind, PartialPath, Rules, Solution, check_paths};
 use crate::solve::{Run, SolveError, Uniqueness};

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{Hint, grid};
-use crate::engine::control::tunables::deducing::MOST_REFUTED;
 use crate::explain::deduce::{Deducer, Supposition};
 use crate::explain::narration::Narrator;
+use crate::explain::tunables::MOST_REFUTED;
 use crate::graph::{Edge, EdgeSet, Graph};
 use crate::puzzle::{Cell, Claim, Color, Edges, Play, Solution};
 use crate::solve::{Run, SolveError};

@@ -10,7 +10,7 @@ use super::{Exhausted, Export, ExportedFile, Formula, Reach, Reduction};
 use crate::budget::Undecided;
 use crate::engine::Engine;
 use crate::engine::control::Goal;
-use crate::engine::control::tunables::DOUBTING_FUEL;
+use crate::engine::control::tunables::PROOF_FUEL;
 use crate::format::decode;
 use crate::graph::{EdgeSet, Graph};
 use crate::puzzle::{Board, Closing, Ending, Question, Solution};
@@ -20,6 +20,9 @@ use crate::solve::{Run, Solver};
 
 pub use cubes::Cubes;
 pub use error::DecodeError;
+
+/// The checks of its budget for finding a solution that an outside solver denies. More delays each true denial on a hard board.
+const DOUBTING_FUEL: u64 = PROOF_FUEL / 10;
 
 /// All that a solver's output says of a board.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use super::json::GivenLine;
 use super::labels::Labels;
+use super::markup::longest_answer;
 use super::unread::Lines;
 use super::{art, boxed, grid, json, listed, path_lines, pzprv3};
 use crate::budget::{Budget, Undecided};
@@ -205,7 +206,7 @@ impl<'a> Finder<'a> {
         };
         // A bracket that is never closed must not be looked for again from every line.
         let text = listed::first_of_several(&lines.0[offset(lines.0, start)..]);
-        let most = (0..=text.len().min(64 * (self.labels.board.cell_count() + 64)))
+        let most = (0..=text.len().min(longest_answer(self.labels.board)))
             .rev()
             .find(|&end| text.is_char_boundary(end));
         let mut rest = &text[..most.unwrap_or(0)];

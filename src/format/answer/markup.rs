@@ -19,6 +19,11 @@ const MARKUP: [(&str, &str); 10] = [
     ("\\]", "\n"),
 ];
 
+/// More bytes than any answer for `board` needs.
+pub(super) fn longest_answer(board: &Board) -> usize {
+    64 * (board.cell_count() + 64)
+}
+
 /// A mark that is one of the board's labels stays.
 pub(super) fn without_markup(text: &str, board: &Board) -> String {
     let is_free = |mark: &str| {
@@ -38,7 +43,7 @@ pub(super) fn without_markup(text: &str, board: &Board) -> String {
         let most = if is_json {
             usize::MAX
         } else {
-            64 * (board.cell_count() + 64)
+            longest_answer(board)
         };
         let line = (line.len().saturating_sub(most)..)
             .find_map(|start| line.get(start..))

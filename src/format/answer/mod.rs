@@ -32,5 +32,5 @@ pub(super) use json::PathsByLabel;
 pub(crate) use last::LastAnswer;
 pub(crate) use lines::DrawnLines;
 pub(crate) use report::Report;
-pub(crate) use strict::{NO_EMPTY_BOARD, Printout, Verbatim};
+pub(crate) use strict::{Printout, Verbatim};
 pub use transcript::Transcript;

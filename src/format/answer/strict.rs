@@ -10,7 +10,13 @@ use crate::puzzle::{Board, Closing, Ending, Question, Solution};
 /// How much of a line a message quotes.
 const QUOTED: usize = 100;
 
-pub(crate) const NO_EMPTY_BOARD: &str = "the board, drawn with no paths, must come before";
+/// Where a text first departs from flowsat's.
+pub(crate) struct Difference {
+    pub line: usize,
+    pub why: String,
+    /// Whether it is a verdict with no drawing of the empty board before it.
+    pub lacks_the_board: bool,
+}
 
 /// What flowsat prints for some answers.
 #[derive(Clone, Debug)]
@@ -107,8 +113,8 @@ impl Printout {
         })
     }
 
-    /// The first line of `text`, from 0, that is not this text's, and how.
-    fn difference(&self, text: &str, lead: &str) -> Option<(usize, String)> {
+    /// `text` starts at `first_line`.
+    fn difference(&self, text: &str, lead: &str, first_line: usize) -> Option<Difference> {
         let body = lead.to_owned() + &self.drawings.join(self.gap());
         let is_spaced = !self.closing.is_empty()
             && text
@@ -128,35 +134,30 @@ impl Printout {
                     .collect::<String>()
             )
         };
-        let describe = |pair: EitherOrBoth<&str>| match pair {
-            EitherOrBoth::Both(wanted, found) if wanted == found => None,
-            EitherOrBoth::Both(wanted, found) if wanted.strip_suffix('\n') == Some(found) => {
-                Some("the last line has no line break".to_owned())
-            }
-            EitherOrBoth::Both(_, found) if found == self.closing && found.starts_with("No ") => {
-                Some(format!("{NO_EMPTY_BOARD} {}", quoted(found)))
-            }
-            EitherOrBoth::Both(wanted, found) => Some(format!(
-                "expected {}, found {}",
-                quoted(wanted),
-                quoted(found)
-            )),
-            EitherOrBoth::Left(wanted) => Some(format!(
-                "expected {}, found the end of the output",
-                quoted(wanted)
-            )),
-            EitherOrBoth::Right(found) => Some(format!(
-                "expected the end of the output, found {}",
-                quoted(found)
-            )),
-        };
         let pairs = own
             .split_inclusive('\n')
             .zip_longest(text.split_inclusive('\n'));
-        pairs
-            .map(describe)
-            .enumerate()
-            .find_map(|(line, why)| Some((line, why?)))
+        let (line, (wanted, found)) = (first_line..)
+            .zip(pairs.map(EitherOrBoth::left_and_right))
+            .find(|(_, (wanted, found))| wanted != found)?;
+        let lacks_only_a_break =
+            wanted.is_some_and(|own| found.is_some() && own.strip_suffix('\n') == found);
+        let lacks_the_board =
+            wanted.is_some() && found == Some(&self.closing) && self.closing.starts_with("No ");
+        let [wanted, found] =
+            [wanted, found].map(|line| line.map_or("the end of the output".to_owned(), quoted));
+        let why = if lacks_only_a_break {
+            "the last line has no line break".to_owned()
+        } else if lacks_the_board {
+            format!("the board, drawn with no paths, must come before {found}")
+        } else {
+            format!("expected {wanted}, found {found}")
+        };
+        Some(Difference {
+            line,
+            why,
+            lacks_the_board,
+        })
     }
 }
 
@@ -183,10 +184,11 @@ impl Verbatim {
         question: Question,
         answers: &[Solution],
         budget: &Budget,
-    ) -> Result<Option<(usize, String)>, Undecided> {
-        let mut first = (!self.is_unchanged).then(|| {
-            let why = "the output has colour codes or a byte-order mark, or is not UTF-8";
-            (self.line, why.to_owned())
+    ) -> Result<Option<Difference>, Undecided> {
+        let mut first = (!self.is_unchanged).then(|| Difference {
+            line: self.line,
+            why: "the output has colour codes or a byte-order mark, or is not UTF-8".to_owned(),
+            lacks_the_board: false,
         });
         for &format in &self.formats {
             let printout = Printout::new(board, question, answers, (format, self.puzzle), budget)?;
@@ -204,10 +206,10 @@ impl Verbatim {
             } else {
                 ""
             };
-            let Some((line, why)) = printout.difference(&self.text, lead) else {
+            let Some(difference) = printout.difference(&self.text, lead, self.line) else {
                 return Ok(None);
             };
-            first.get_or_insert((self.line + line, why));
+            first.get_or_insert(difference);
         }
         Ok(first)
     }

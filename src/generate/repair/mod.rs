@@ -11,14 +11,22 @@ use itertools::{Itertools, chain};
 use rustc_hash::FxHashSet;
 
 use crate::budget::Undecided;
-use crate::engine::control::tunables::repairing::{
-    GLANCE_FUEL, PROVING_FUEL, SECOND_LOOKS, STARTS, TRIED_CELLS,
-};
+use crate::engine::control::tunables::PROOF_FUEL;
 use crate::puzzle::{Board, Rules, Solution};
 use crate::solve::{Run, SolveError, Solver, Uniqueness};
 use edit::{applied, edges_of};
 
 pub use edit::Edit;
+
+/// The checks of the budget for a first look at an edit, and for a proof. Only a few of each kind get the second.
+const GLANCE_FUEL: u64 = 40;
+const PROVING_FUEL: u64 = PROOF_FUEL / 4;
+const SECOND_LOOKS: usize = 5;
+/// The edits of one kind that are tried for a tight solution, times the cells of the board.
+/// For any other solution, which takes far longer, it is times the square of that.
+const TRIED_CELLS: usize = 3_000_000;
+/// The boards of each origin from which several edits are tried.
+const STARTS: usize = 4;
 
 /// A board that has been made a proper puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
+use super::GLANCE_FUEL;
 use super::edit::{Edit, distance, free_labels, label_at};
-use crate::engine::control::tunables::repairing::GLANCE_FUEL;
 use crate::generate::partition::Partition;
 use crate::graph::{Graph, Problem, Routes};
 use crate::puzzle::{Board, Cell, Color};

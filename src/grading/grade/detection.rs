@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use super::languages::{Sources, Way};
 use super::sitting::{Sitting, Unbuilt};
-use super::{GradeError, Key, Recipe};
+use super::{GradeError, Key, Mark, Recipe, Verdict};
 use crate::budget::Undecided;
 use crate::external::Program;
 use crate::grading::assignment::{Attempt, Candidate};
@@ -44,7 +44,7 @@ pub(super) struct Found {
     /// Built and sealed, if it works.
     pub workplace: Option<Workplace>,
     /// The source at which its program starts, if that is known.
-    pub entry: Option<PathBuf>,
+    entry: Option<PathBuf>,
     /// For the teacher. Its first line stands alone.
     pub remark: String,
 }
@@ -119,6 +119,52 @@ impl Sitting<'_> {
             }
         }
         Ok((best, rivals))
+    }
+
+    /// Marks programs that all work, and gives the first of those that earn most. Its remark names the others, if the choice matters.
+    pub(super) fn mark_the_best(
+        &self,
+        first: Found,
+        rivals: Vec<Found>,
+    ) -> (Found, Result<Vec<Mark>, GradeError>) {
+        let total = |marks: &Result<Vec<Mark>, _>| {
+            marks
+                .iter()
+                .flatten()
+                .fold(0.0, |sum, mark| sum + mark.score)
+        };
+        let mark = |found: Found| {
+            let way = found.workplace.as_ref().zip(found.recipe.as_ref());
+            let marks = way.map_or(Ok(Vec::new()), |(workplace, recipe)| {
+                self.mark(workplace, recipe)
+            });
+            (found, marks)
+        };
+        let mut all = chain([first], rivals).map(mark).collect_vec();
+        let scores = all
+            .iter()
+            .filter_map(|(found, marks)| Some((found.entry.as_ref()?, total(marks))));
+        let is_a_choice = !scores
+            .clone()
+            .map(|(entry, score)| (entry.parent(), score))
+            .all_equal();
+        let scores = scores
+            .map(|(entry, score)| format!("{} earns {score}", entry.display()))
+            .join(", ");
+        // One that cannot be marked might be the best, unless another has full marks.
+        let worth = |marks: &Result<Vec<Mark>, _>| match marks {
+            Ok(all) if all.iter().all(|mark| mark.verdict == Verdict::Passed) => f64::INFINITY,
+            Ok(_) => total(marks),
+            Err(_) => f64::MAX,
+        };
+        let best = all
+            .iter()
+            .position_min_by(|(_, one), (_, other)| worth(other).total_cmp(&worth(one)));
+        let (mut found, marks) = all.swap_remove(best.unwrap_or(0));
+        if is_a_choice {
+            found.remark = format!("it holds several programs, of which the best counts: {scores}");
+        }
+        (found, marks)
     }
 
     fn try_way(

@@ -78,7 +78,7 @@ struct Key {
 /// for test in solver.suite(&profile, 7)? {
 ///     grader.add(test)?;
 /// }
-/// let marks = grader.mark(&"python3 solver.py {}".parse()?, Some("class/one".as_ref()), |_| ())?;
+/// let marks = grader.mark(&"python3 solver.py {}".parse()?, Some("class/one".as_ref()))?;
 /// println!("{}", marks.iter().map(|mark| mark.score).sum::<f64>());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -201,18 +201,12 @@ impl Grader {
     }
 
     /// Runs `program` on every test, each time in a fresh copy: of `folder`, or without one, of the current
-    /// folder and unconfined. `on_mark` sees each mark as it is given, those of visible tests first.
-    /// Several threads may each mark their own program.
+    /// folder and unconfined. Several threads may each mark their own program.
     ///
     /// # Errors
     /// If there are no marks to give.
-    pub fn mark(
-        &self,
-        program: &Program,
-        folder: Option<&Path>,
-        mut on_mark: impl FnMut(&Mark),
-    ) -> Result<Vec<Mark>, GradeError> {
-        let sitting = Sitting::new(self, &mut on_mark);
+    pub fn mark(&self, program: &Program, folder: Option<&Path>) -> Result<Vec<Mark>, GradeError> {
+        let sitting = Sitting::new(self);
         if let Some(folder) = folder {
             return sitting.mark_with(&Submission::at(folder), program);
         }
@@ -233,7 +227,7 @@ impl Grader {
         submission: &Submission,
         program: &Program,
     ) -> Result<Vec<Mark>, GradeError> {
-        Sitting::new(self, &mut |_| ()).mark_with(submission, program)
+        Sitting::new(self).mark_with(submission, program)
     }
 
     /// Builds and runs the submission as `roster` says. If that is silent, it tries the likely ways on a small board, and
@@ -247,8 +241,7 @@ impl Grader {
         submission: &Submission,
         roster: Option<&Roster>,
     ) -> Result<Vec<Mark>, GradeError> {
-        let on_mark = &mut |_: &Mark| ();
-        let (sitting, files) = (Sitting::new(self, on_mark), submission.unpack()?);
+        let (sitting, files) = (Sitting::new(self), submission.unpack()?);
         let (name, fingerprint) = (submission.name(), roster::fingerprint(&files.tree)?);
         let known = roster
             .map(|roster| roster.recipe(name, &fingerprint))

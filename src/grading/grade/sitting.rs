@@ -1,17 +1,16 @@
 //! Builds one submission, and runs it on each test.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
-use super::detection::Found;
 use super::doubt::LACKING;
-use super::{Evidence, GradeError, Grader, Key, Mark, Recipe, Verdict, languages};
+use super::{Evidence, GradeError, Grader, Key, Mark, Recipe, languages};
 use crate::budget::{Budget, Undecided};
 use crate::external::Program;
 use crate::grading::assignment::{Attempt, Candidate, Exam, Showing, shrink};
@@ -40,7 +39,6 @@ pub(super) struct Unbuilt(pub String, pub String);
 
 pub(super) struct Sitting<'a> {
     pub grader: &'a Grader,
-    on_mark: RefCell<&'a mut dyn FnMut(&Mark)>,
     started: Duration,
     timeouts_in_a_row: Cell<usize>,
 }
@@ -64,10 +62,9 @@ fn cannot_run(program: &Program, error: &io::Error) -> String {
 }
 
 impl<'a> Sitting<'a> {
-    pub fn new(grader: &'a Grader, on_mark: &'a mut dyn FnMut(&Mark)) -> Self {
+    pub fn new(grader: &'a Grader) -> Self {
         Self {
             grader,
-            on_mark: on_mark.into(),
             started: clock::now(),
             timeouts_in_a_row: Cell::new(0),
         }
@@ -138,9 +135,7 @@ impl<'a> Sitting<'a> {
             .grader
             .tests()
             .map(|test| Mark::not_built(test, why.clone(), said));
-        let mut marks = marks
-            .inspect(|mark| self.on_mark.borrow_mut()(mark))
-            .collect_vec();
+        let mut marks = marks.collect_vec();
         let first = marks.first().and_then(|mark| mark.evidence.clone());
         marks
             .iter_mut()
@@ -198,53 +193,6 @@ impl<'a> Sitting<'a> {
             .budget()
     }
 
-    /// Marks programs that all work, and gives the first of those that earn most. Its remark names the others, if the choice matters.
-    pub fn mark_the_best(
-        &self,
-        first: Found,
-        rivals: Vec<Found>,
-    ) -> (Found, Result<Vec<Mark>, GradeError>) {
-        let total = |marks: &Result<Vec<Mark>, _>| {
-            marks
-                .iter()
-                .flatten()
-                .fold(0.0, |sum, mark| sum + mark.score)
-        };
-        let mark = |found: Found| {
-            self.timeouts_in_a_row.set(0);
-            let way = found.workplace.as_ref().zip(found.recipe.as_ref());
-            let marks = way.map_or(Ok(Vec::new()), |(workplace, recipe)| {
-                self.mark(workplace, recipe)
-            });
-            (found, marks)
-        };
-        let mut all = chain([first], rivals).map(mark).collect_vec();
-        let scores = all
-            .iter()
-            .filter_map(|(found, marks)| Some((found.entry.as_ref()?, total(marks))));
-        let is_a_choice = !scores
-            .clone()
-            .map(|(entry, score)| (entry.parent(), score))
-            .all_equal();
-        let scores = scores
-            .map(|(entry, score)| format!("{} earns {score}", entry.display()))
-            .join(", ");
-        // One that cannot be marked might be the best, unless another has full marks.
-        let worth = |marks: &Result<Vec<Mark>, _>| match marks {
-            Ok(all) if all.iter().all(|mark| mark.verdict == Verdict::Passed) => f64::INFINITY,
-            Ok(_) => total(marks),
-            Err(_) => f64::MAX,
-        };
-        let best = all
-            .iter()
-            .position_min_by(|(_, one), (_, other)| worth(other).total_cmp(&worth(one)));
-        let (mut found, marks) = all.swap_remove(best.unwrap_or(0));
-        if is_a_choice {
-            found.remark = format!("it holds several programs, of which the best counts: {scores}");
-        }
-        (found, marks)
-    }
-
     /// Hidden tests come after all that a student will see, so that nothing of them can be carried there.
     pub fn mark(&self, workplace: &Workplace, recipe: &Recipe) -> Result<Vec<Mark>, GradeError> {
         let (tests, profile) = (&self.grader.tests, &recipe.applied_to(&self.grader.profile));
@@ -253,6 +201,7 @@ impl<'a> Sitting<'a> {
             profile,
             workplace,
         };
+        self.timeouts_in_a_row.set(0);
         let (mut marks, mut kinds) = (Vec::new(), Vec::new());
         for is_hidden in [false, true] {
             let first = marks.len();
@@ -266,7 +215,6 @@ impl<'a> Sitting<'a> {
                     Err(GradeError::Unclear(why)) => Mark::not_built(test, why, ""),
                     Err(error) => return Err(error),
                 };
-                self.on_mark.borrow_mut()(&mark);
                 marks.push((index, mark));
             }
             let size = |(index, _): &&mut (usize, Mark)| {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::format::answer::NO_EMPTY_BOARD;
 use crate::puzzle::{Fault, Solution};
 
 /// What [`Solver::verify`](crate::Solver::verify) made of a program's output.
@@ -83,6 +82,9 @@ pub enum Finding {
         line: usize,
         /// How.
         why: String,
+        /// Whether a verdict has no drawing of the empty board before it, which is a mistake of its own.
+        #[cfg_attr(feature = "serde", serde(skip))]
+        lacks_the_board: bool,
     },
     /// The program did not write the file that should hold its answer.
     #[non_exhaustive]
@@ -104,9 +106,16 @@ impl Finding {
             (Self::Broken { fault: one, .. }, Self::Broken { fault: other, .. }) => {
                 one.kind == other.kind
             }
-            (Self::Format { why: one, .. }, Self::Format { why: other, .. }) => {
-                one.starts_with(NO_EMPTY_BOARD) == other.starts_with(NO_EMPTY_BOARD)
-            }
+            (
+                Self::Format {
+                    lacks_the_board: one,
+                    ..
+                },
+                Self::Format {
+                    lacks_the_board: other,
+                    ..
+                },
+            ) => one == other,
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
@@ -140,7 +149,7 @@ impl fmt::Display for Finding {
                 write!(f, "wrong closing line: expected {expected}")
             }
             Self::AfterClosingLine => write!(f, "more answers follow the closing line"),
-            Self::Format { line, why } => write!(f, "format: line {line}: {why}"),
+            Self::Format { line, why, .. } => write!(f, "format: line {line}: {why}"),
             Self::NoAnswerFile { name } => write!(f, "no answer: the file {name} was not written"),
             Self::NoClosingLine => write!(f, "the list has no closing line with its count"),
         }

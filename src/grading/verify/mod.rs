@@ -178,7 +178,11 @@ impl Run<'_> {
         if let Some(verbatim) = report.verbatim.as_ref().filter(|_| findings.is_empty()) {
             shown.truncate(if is_list { listed } else { 1 });
             let difference = verbatim.difference(self.board, question, &shown, &self.budget)?;
-            findings.extend(difference.map(|(line, why)| Finding::Format { line, why }));
+            findings.extend(difference.map(|difference| Finding::Format {
+                line: difference.line,
+                why: difference.why,
+                lacks_the_board: difference.lacks_the_board,
+            }));
         }
         Ok(findings)
     }

@@ -4,13 +4,16 @@ use itertools::{Itertools, chain};
 
 use super::Finding;
 use crate::budget::Budget;
-use crate::engine::control::tunables::SCORING_FUEL;
+use crate::engine::control::tunables::PROOF_FUEL;
 use crate::format::Transcript;
 use crate::format::answer::LastAnswer;
 use crate::puzzle::{
     Board, Claim, Fault, PartialPath, Play, Question, Solution, Tile, check_some_paths, whole_paths,
 };
 use crate::solve::{Run, SolveError, Solver};
+
+/// The checks of its budget for finding a solution with some of an answer's paths. Less may deny a right path its credit.
+const SCORING_FUEL: u64 = PROOF_FUEL / 10;
 
 /// What [`Solver::score`] made of a text.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -24,7 +24,7 @@ use flowsat::solve::serve_as_helper;
 
 use crate::args::Shared;
 use crate::exit::leave_quietly;
-use crate::output::Destination;
+use crate::output::{Destination, note};
 use crate::status::{Done, Failure, Status};
 
 pub(super) use solve::Solve;
@@ -76,6 +76,9 @@ pub(super) enum Command {
 
 impl Command {
     pub fn run(self, shared: &Shared, definition: fn() -> clap::Command) -> Done {
+        if shared.stats && !matches!(self, Self::Count(_) | Self::Unique(_)) {
+            note("flowsat: only solving, count and unique have --stats to print");
+        }
         let mut text = Vec::new();
         match self {
             Self::Count(command) => return command.run(shared),

@@ -128,7 +128,7 @@ impl Grade {
         let mark = |turn: usize| match (submissions.get(chosen[turn]), self.against.first()) {
             (Some(submission), Some(program)) => grader.mark_with(submission, program),
             (Some(submission), None) => grader.mark_by_roster(submission, roster.as_ref()),
-            (None, _) => grader.mark(&self.against[chosen[turn]], None, |_| ()),
+            (None, _) => grader.mark(&self.against[chosen[turn]], None),
         };
         let ledger = Arc::new(Mutex::new(Ledger::new(outlets, chosen.len(), doubt)));
         mark_all(&ledger, chosen.len(), shared.jobs(), mark);

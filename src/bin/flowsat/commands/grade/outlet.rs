@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use flowsat::grading::{GradeError, Mark, Part, Report, ReportFormat};
 use itertools::Itertools;
 
-use crate::output::{Destination, beside, is_pattern, make_folder, note, numbered};
+use crate::output::{Destination, is_pattern, make_folder, note, numbered, unused_beside};
 use crate::status::Failure;
 
 enum Place {
@@ -64,6 +64,9 @@ fn keep_what_would_be_lost(
     report: &Report,
     parts: &BTreeMap<usize, Part>,
 ) -> Result<(), Failure> {
+    if !matches!(report.format(), ReportFormat::Csv | ReportFormat::Json) {
+        return Ok(());
+    }
     let bytes = std::fs::read(path)?;
     let is_replaced = |old: &Part| {
         old.is_unmarked
@@ -72,13 +75,10 @@ fn keep_what_would_be_lost(
                 .any(|new| new.name == old.name && !new.is_unmarked)
     };
     let earlier = report.parts_of(&String::from_utf8_lossy(&bytes));
-    if !matches!(report.format(), ReportFormat::Csv | ReportFormat::Json)
-        || earlier.is_ok_and(|earlier| earlier.iter().all(is_replaced))
-    {
+    if earlier.is_ok_and(|earlier| earlier.iter().all(is_replaced)) {
         return Ok(());
     }
-    let mut copies = (1..).map(|number| beside(path, &format!("earlier-{number}")));
-    let copy = copies.find(|copy| !copy.exists()).unwrap_or_default();
+    let copy = unused_beside(path, "earlier");
     Destination::write_whole(Some(&copy), &bytes)?;
     note(&format!(
         "flowsat: {} held more than this run replaces, and is kept as {}",
@@ -119,7 +119,7 @@ impl Outlet {
                 };
                 let is_taken = staged.replaces_a_file() && path.metadata()?.len() > 0;
                 let earlier = (keeps_others && is_taken).then(read).transpose();
-                let partial = beside(path, "partial");
+                let partial = unused_beside(path, "partial");
                 let about = format!("cannot keep the other marks in {}", path.display());
                 Place::File {
                     path: path.to_owned(),
