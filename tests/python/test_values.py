@@ -102,3 +102,10 @@ def test_a_printed_board_reads_back(kind):
 def test_nan_is_an_empty_cell():
     rows = np.array([[1, np.nan, 1], [2, np.nan, 2]])
     assert flowsat.Board(rows).grid == [[1, 0, 1], [2, 0, 2]]
+
+
+def test_a_board_takes_the_symbols_that_a_file_does():
+    board = flowsat.Board(["R R", "G G"], empty=" ")
+    assert board.grid == [[2, 0, 2], [1, 0, 1]]
+    board = flowsat.Board("AoXA", empty="o", hole="X")
+    assert board.grid == [[1, 0, flowsat.HOLE, 1]]

@@ -117,6 +117,14 @@ fn braces_in_a_path_make_a_file_for_each_puzzle() {
         .run("new-1.txt -o 'new-{}.txt'")
         .ends(2)
         .says("is an input");
+    let first = folder.read("new-1.txt");
+    for command in ["", "repair", "convert --to sized"] {
+        folder
+            .run(&format!("{command} new-2.txt new-3.txt -o 'new-{{}}.txt'"))
+            .ends(2)
+            .says("new-2.txt is an input");
+        assert_eq!(folder.read("new-1.txt"), first);
+    }
     folder
         .run("all.txt --all_solutions --shard 3/5 -o 'p{}.svg'")
         .ends(0);

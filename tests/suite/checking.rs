@@ -1,5 +1,6 @@
 //! `verify` and `cross-check`.
 
+use std::io::Write;
 use std::process::Command;
 
 use fastrand::Rng;
@@ -7,7 +8,7 @@ use flowsat::PuzzleFormat;
 use itertools::{Itertools, iproduct};
 
 use crate::boards::random_board;
-use crate::program::{Folder, student};
+use crate::program::{FLOWSAT, Folder, student};
 
 fn against(bug: &str) -> String {
     format!(
@@ -291,4 +292,54 @@ fn two_solutions_may_share_a_grid() {
     verify(1).ends(1).says("1 answer(s) missing");
     verify(2).ends(0);
     verify(3).ends(1).says("answer 3: a duplicate");
+}
+
+#[test]
+fn a_program_that_was_not_checked_does_not_pass() {
+    let folder = Folder::new();
+    for boards in ["example.txt --limit 3", "--random 5 --limit 0"] {
+        folder
+            .run(&format!(
+                "cross-check {boards} --against false --modes all_solutions"
+            ))
+            .ends(3)
+            .says("longer than --limit");
+    }
+    for command in [
+        "cross-check - --against false",
+        "verify - example.txt",
+        "unique -",
+    ] {
+        let mut child = folder.command(FLOWSAT, command).spawn().unwrap();
+        drop(child.stdout.take());
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(folder.read("example.txt").as_bytes())
+            .unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{command}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_default_that_may_be_the_cause_is_named() {
+    let folder = Folder::new();
+    let check = |options: &str, script: &str| {
+        folder.write("run.sh", &script.replace("flowsat", FLOWSAT));
+        folder
+            .run(&format!(
+                "cross-check --random 60 --engines auto --against 'sh run.sh {{}}' {options}"
+            ))
+            .ends(4)
+    };
+    check("", "flowsat $1").says("give --no-flags");
+    check("--no-flags", "! grep -q '#' $1 && flowsat $1").says("give --kinds plain");
+    check("--no-flags", "flowsat $1 --rules both").says("no rule is in force");
+    let told = check(
+        "--no-flags --kinds plain --covers_board",
+        "echo No Solutions",
+    );
+    assert_eq!(told.err, "");
 }

@@ -12,6 +12,7 @@ mod fuzzing;
 #[cfg(feature = "grading")]
 mod library;
 mod reading;
+mod surroundings;
 
 #[cfg(all(feature = "cli", unix))]
 mod assignments;
@@ -25,6 +26,8 @@ mod checking;
 mod classes;
 #[cfg(feature = "cli")]
 mod deciding;
+#[cfg(feature = "cli")]
+mod decoding;
 #[cfg(all(feature = "cli", unix))]
 mod documents;
 #[cfg(feature = "cli")]
@@ -58,6 +61,8 @@ mod proving;
 mod records;
 #[cfg(feature = "cli")]
 mod repairing;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod rosters;
 #[cfg(feature = "cli")]
 mod rules;
 #[cfg(all(feature = "cli", feature = "png", feature = "screenshots"))]

@@ -83,6 +83,12 @@ fn a_checker_accepts_proofs_and_rejects_damaged_ones() {
     }
     assert!(damage_noticed >= 3);
     folder.run("board.txt --proof same -o same.cnf").ends(2);
+    folder.write("mine.cnf", "mine");
+    folder
+        .run("board.txt --proof mine")
+        .ends(2)
+        .says("would replace mine.cnf");
+    assert_eq!(folder.read("mine.cnf"), "mine");
     folder
         .run("example.txt --proof none")
         .ends(0)

@@ -1,17 +1,17 @@
 //! Reading and writing puzzles.
 
 use fastrand::Rng;
-use flowsat::puzzle::{Tile, Tiling};
+use flowsat::puzzle::Tile;
 use flowsat::{Board, Cell, Collection, PuzzleFormat, ReadError, RenderError, Rules};
 use itertools::Itertools;
 
 use crate::boards::{board_of, cases, random_board, shape};
 
-fn read_all(bytes: &[u8]) -> Result<Vec<Board>, ReadError> {
+pub fn read_all(bytes: &[u8]) -> Result<Vec<Board>, ReadError> {
     Collection::read(bytes, None)?.boards().collect()
 }
 
-fn assert_reads_as(text: &str, plain: &[&str]) {
+pub fn assert_reads_as(text: &str, plain: &[&str]) {
     let boards = read_all(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"));
     let expected = plain
         .iter()
@@ -20,7 +20,7 @@ fn assert_reads_as(text: &str, plain: &[&str]) {
     assert_eq!(boards.iter().map(shape).collect_vec(), expected, "{text:?}");
 }
 
-fn assert_refused(text: &str, phrases: &[&str]) {
+pub fn assert_refused(text: &str, phrases: &[&str]) {
     let message = read_all(text.as_bytes()).expect_err(text).to_string();
     assert!(
         phrases.iter().all(|phrase| message.contains(phrase)),
@@ -394,224 +394,4 @@ fn json_is_read_by_its_keys_and_a_line_at_a_time() {
         "import numpy as np\ngrid = np.array([list('A.A'),  # top row\n list('B.B')])",
         &["A.A/B.B"],
     );
-}
-
-/// Every form in which `board` can be written, and whether it must be named.
-fn forms_of(board: &Board) -> Vec<(String, Option<PuzzleFormat>)> {
-    let named = |format| Some(format).filter(|&format| format == PuzzleFormat::Pairs);
-    let mut forms = PuzzleFormat::ALL
-        .iter()
-        .filter_map(|&format| Some((board.to_text(format).ok()?, named(format))))
-        .collect_vec();
-    let native = board.to_text(PuzzleFormat::Native).unwrap();
-    let (settings, rows): (Vec<_>, Vec<_>) =
-        native.lines().skip(1).partition(|line| line.contains(':'));
-    let cells = rows
-        .iter()
-        .map(|row| row.chars().collect_vec())
-        .collect_vec();
-    let joined = |before: &str, between: &str, after: &str| {
-        cells
-            .iter()
-            .map(|row| format!("{before}{}{after}\n", row.iter().join(between)))
-            .join("")
-    };
-    let bodies = [
-        joined("", "", ""),
-        joined("", ",", ""),
-        joined("", "\t", ""),
-        joined("| ", " | ", " |"),
-        format!("{rows:?}\n"),
-        format!("grid = {cells:#?}\n"),
-        format!(
-            ",{}\n{}",
-            (0..board.width()).join(","),
-            cells
-                .iter()
-                .enumerate()
-                .map(|(index, row)| format!("{index},{}\n", row.iter().join(",")))
-                .join("")
-        ),
-    ];
-    forms.extend(bodies.map(|body| {
-        (
-            settings.iter().map(|line| format!("{line}\n")).join("") + &body,
-            None,
-        )
-    }));
-    forms
-}
-
-#[test]
-fn whatever_is_added_to_any_form_changes_the_puzzle_or_is_refused() {
-    let (mut random, mut outcomes) = (Rng::with_seed(19), [0; 2]);
-    let boards = std::iter::repeat_with(|| random_board(&mut random, 5, &["A", "B", "C"]));
-    for board in boards
-        .filter(|board| board.width() > 2 && board.height() > 1)
-        .take(60)
-    {
-        let open = board
-            .cells()
-            .flat_map(|cell| board.neighbors(cell).map(move |next| [cell, next]))
-            .next();
-        let [one, other] = open
-            .unwrap()
-            .map(|cell| format!("{},{}", cell.row, cell.column));
-        let mut lines = vec![
-            format!("walls: {one}|{other}"),
-            format!("Wall = {one}|{other}"),
-            format!("wals: {one}|{other}"),
-        ];
-        let mut keys = ["walls", "Walls", "wall"]
-            .map(|key| format!("\"{key}\":[[[{one}],[{other}]]]"))
-            .to_vec();
-        lines.extend(
-            [
-                "rules: no_zigzag",
-                "RULES = no-zigzag",
-                "# rules: no_zigzag",
-                "no_zigzag: true",
-                "// No zigzags allowed",
-            ]
-            .map(String::from),
-        );
-        keys.extend(
-            [
-                "\"rules\":[\"no_zigzag\"]",
-                "\"no_zigzag\":true",
-                "\"fill\":true",
-            ]
-            .map(String::from),
-        );
-        if board.tiling() == Tiling::Square {
-            lines.extend(
-                [
-                    "shape: hex",
-                    "shape hex",
-                    "# shape: hex",
-                    "hex: true",
-                    "# A hexagonal board",
-                ]
-                .map(String::from),
-            );
-            keys.extend(
-                ["\"shape\":\"hex\"", "\"hex\":true", "\"type\":\"hex\""].map(String::from),
-            );
-        }
-        for (text, format) in forms_of(&board) {
-            let read = |text: &str| {
-                Collection::read(text.as_bytes(), format)?
-                    .boards()
-                    .collect::<Result<Vec<_>, _>>()
-            };
-            let before = read(&text).unwrap_or_else(|error| panic!("{text}{error}"));
-            assert!(before.iter().map(shape).eq([shape(&board)]), "{text}");
-            let with_lines = lines
-                .iter()
-                .flat_map(|line| [format!("{line}\n{text}"), format!("{text}{line}\n")]);
-            let with_keys = keys
-                .iter()
-                .filter(|_| text.starts_with('{'))
-                .map(|key| text.replacen('{', &format!("{{{key},"), 1));
-            // A level has no zigzags as it is.
-            for changed in with_lines
-                .chain(with_keys)
-                .filter(|text| before[0].rules().is_none() || !text.contains("igzag"))
-            {
-                let after = read(&changed);
-                assert!(
-                    after
-                        .as_ref()
-                        .ok()
-                        .is_none_or(|after| after.len() == 1 && *after != before),
-                    "{changed}"
-                );
-                outcomes[usize::from(after.is_ok())] += 1;
-            }
-        }
-    }
-    assert!(outcomes.iter().all(|&times| times > 3000), "{outcomes:?}");
-}
-
-#[test]
-fn what_stands_round_the_rows_is_no_cell_and_hides_none() {
-    assert_reads_as("\tRGBY\n\t.AA.\n\t.CC.\n\tRGBY\n", &["RGBY/.AA./.CC./RGBY"]);
-    assert_reads_as("\tR..G\n\tRBYG\n\t.BY.\n", &["R..G/RBYG/.BY."]);
-    for text in [
-        "\tA00A\n\tB00B\n\tC00C",
-        "\tA--A\n\tB--B\n\tC--C",
-        "\t1001\n\t2002\n\t3003",
-        "+----+\n|A..A|\n|B..B|\n|C..C|\n+----+",
-        "|A..A|\n|B..B|\n|C..C|",
-        "grid = \"\"\"\nA..A\nB..B\nC..C\n\"\"\"",
-        "grid = '''\\\n  A..A\n  B..B\n  C..C'''",
-        "grid = [\n [1,0,0,1],\n # [4,0,0,4],\n [2,0,0,2],\n [3,0,0,3],\n]\nprint(grid)",
-    ] {
-        assert_reads_as(text, &["A..A/B..B/C..C"]);
-    }
-    assert_reads_as(r#"{"width": 3.0, "grid": ["A.A"]}"#, &["A.A"]);
-    let indent = "\t".repeat(20_000);
-    assert_reads_as(&format!("{indent}A..A\n{indent}B..B"), &["A..A/B..B"]);
-    assert_reads_as("Rggr\nB..B\nY..Y", &["RGGR/B..B/Y..Y"]);
-    assert_reads_as("Y..Y\nB..B\nRggr", &["Y..Y/B..B/RGGR"]);
-    assert_reads_as("4 3\nY..Y\nB..B\nRggr", &["Y..Y/B..B/RGGR"]);
-    for text in ["A..A,\nB..B,", "[A..A]\n[B..B]", "- A..A\n- B..B"] {
-        assert_refused(text, &["punctuation"]);
-    }
-    assert_refused(
-        "grid = [[1,0,1],[0,0,0]]\ngrid[1][0] = 2\ngrid[1][2] = 2",
-        &["line 2", "runs no code"],
-    );
-    assert_refused("{\"grid\":[\"A.A\"],\"grid\":[\"B..B\"]}", &["given twice"]);
-    assert_refused("A B\n   \nA B", &["two ways"]);
-    assert_refused("\tA  A\n\tB  B", &["two ways"]);
-    assert_reads_as(
-        "+---+---+\n| A   B |\n+   +   +\n| .   . |\n+   +   +\n| A   B |\n+---+---+",
-        &["AB/../AB"],
-    );
-    assert_refused(
-        "+---+---+\n| A   B |\n+---+   +\n| .   . |\n+   +   +\n| A   B |\n+---+---+",
-        &["line 2"],
-    );
-    assert_refused("1 0 1\n-2 0 2", &["line 2"]);
-}
-
-#[test]
-fn rules_and_legends_go_to_the_boards_that_they_are_for() {
-    let rules = |text: &str| {
-        read_all(text.as_bytes())
-            .unwrap()
-            .iter()
-            .map(|board| board.rules().unwrap().to_string())
-            .join("/")
-    };
-    assert_eq!(rules("rules：no_zigzag\nA.A"), "no_zigzag");
-    assert_eq!(
-        rules("rules = [\"covers_board\"]\ngrid = [[1,0,1],[2,0,2],[0,0,0]]"),
-        "covers_board"
-    );
-    assert_eq!(
-        rules(
-            r#"{"rules":["covers_board"],"puzzles":[{"grid":["A.A"],"no_zigzag":true},{"grid":["A.A"]}]}"#
-        ),
-        "covers_board no_zigzag/covers_board"
-    );
-    assert_eq!(
-        rules("My pack\nrules: no_zigzag\n\nLevel 1\nA.A\nB.B\n\nLevel 2\nA.A\nB.B"),
-        "no_zigzag/no_zigzag"
-    );
-    for text in [
-        "Level 1\nrules: both\n\nA.A\nB.B\n\nLevel 2\n\nA.A\nB.B",
-        "rules: both\n\nA.A\nB.B\n\nrules: none\n\nA.A\nB.B\n\nA.A\nB.B",
-    ] {
-        assert_refused(text, &["give each board its own"]);
-    }
-    for comment in [
-        "# X is a hole",
-        "# + is a wall",
-        "# # = blocked",
-        "No empty cells allowed",
-    ] {
-        assert_refused(&format!("{comment}\nA.X.A\nB.X.B"), &["sets nothing"]);
-    }
 }

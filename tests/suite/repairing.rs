@@ -148,3 +148,21 @@ fn a_large_board_with_no_empty_cell_keeps_the_time_limit() {
         .status;
     assert!([0, 3].contains(&status));
 }
+
+#[test]
+fn a_setter_is_told_what_is_poor_in_a_repair_and_which_puzzle_is_not_unique() {
+    let folder = Folder::new();
+    folder
+        .pipe("A...A\n.....\n.....\n", "repair - --no_zigzag")
+        .ends(0)
+        .says("the ends of A stand side by side")
+        .says("leaves cells empty");
+    let good = folder.pipe("A.A.\nB..B", "repair - --rules both").ends(0);
+    assert_eq!(good.err.lines().count(), 1, "{}", good.err);
+    let week = folder.pipe("3 1\nA.A\n2 2\nA.\n.A\n", "unique -").ends(1);
+    assert!(
+        week.err.lines().count() == 1 && week.err.contains("#2: note: Not Unique"),
+        "{}",
+        week.err
+    );
+}

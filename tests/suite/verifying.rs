@@ -287,3 +287,22 @@ fn a_denial_may_be_in_other_words_and_a_step_of_the_search_is_none() {
         .ends(1)
         .says("drawn with no paths");
 }
+
+#[test]
+fn a_right_answer_stays_right_among_echoes_and_dead_ends() {
+    let folder = Folder::new();
+    folder.write("board.txt", "A.A\nB.B\n");
+    folder.write("crossed.txt", "A.B\nB.A\n");
+    let verify = |output: &str| folder.pipe(output, "verify board.txt - --covers_board");
+    verify("Solution:\nAAA\nBBB\nOriginal:\nA.A\nB.B\n").ends(0);
+    verify("No solution on this branch\nno solution here, backtracking\nAAA\nBBB\n").ends(0);
+    verify("No solution\nA.A\nB.B\n").ends(1);
+    verify("No Solutions\nAAA\nBBB\n").ends(1);
+    verify("AAA\nB.B\n\nA.A\nB.B\n").ends(1);
+    folder
+        .pipe("No solution\nA.B\nB.A\n", "verify crossed.txt -")
+        .ends(0);
+    verify("{'A': [(0,0),(1,0),(2,0)], 'B': [(0,1),(1,1),(2,1)]}")
+        .ends(2)
+        .says("[row, column], counting from 0");
+}

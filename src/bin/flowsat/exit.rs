@@ -1,9 +1,13 @@
 //! Ends the run early, on a signal or a closed pipe, and leaves no program or unfinished file behind.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flowsat::external::Program;
+
+use crate::status::Status;
 
 /// The files that are being written beside their places.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -31,9 +35,21 @@ fn clear_up_and(exit: impl FnOnce()) {
     Program::stop_all_and(exit);
 }
 
+static OWES_A_VERDICT: AtomicBool = AtomicBool::new(false);
+
+/// For a command whose status 0 says that a check has passed, which a run that is cut short must not.
+pub(crate) fn owe_a_verdict() {
+    OWES_A_VERDICT.store(true, Relaxed);
+}
+
 /// Ends the run because nobody reads the output any more.
 pub(crate) fn leave_quietly() {
-    clear_up_and(|| std::process::exit(0));
+    let status = if OWES_A_VERDICT.load(Relaxed) {
+        Status::Undecided
+    } else {
+        Status::Yes
+    };
+    clear_up_and(|| std::process::exit(status as i32));
 }
 
 /// To be called before anything is made that a signal would leave behind. It costs a thread.

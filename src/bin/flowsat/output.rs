@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use itertools::chain;
@@ -21,8 +22,6 @@ pub(crate) enum Destination {
 /// A file for each puzzle of a batch.
 pub(crate) struct Numbered {
     pattern: PathBuf,
-    /// The files that must not be written over.
-    inputs: Vec<PathBuf>,
     /// The puzzle whose turn it is, from 0, and its file once it has written anything.
     puzzle: usize,
     file: Option<Box<Destination>>,
@@ -34,7 +33,7 @@ impl Numbered {
             Some(file) => file,
             None => {
                 let path = numbered(&self.pattern, self.puzzle + 1);
-                Box::new(Destination::open_for(&path, &self.inputs)?)
+                Box::new(Destination::open(Some(&path))?)
             }
         };
         Ok(self.file.insert(file))
@@ -125,14 +124,20 @@ impl Destination {
     }
 
     /// As `open_for`, for the text of a batch. With `{}` in the path, each puzzle has its own file.
-    pub fn open_for_batch(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Self, Failure> {
+    pub fn open_for_batch(
+        path: Option<&Path>,
+        puzzles: Range<usize>,
+        inputs: &[PathBuf],
+    ) -> Result<Self, Failure> {
         match path {
-            Some(path) if is_pattern(path) => Ok(Self::Numbered(Numbered {
-                pattern: path.to_owned(),
-                inputs: inputs.to_vec(),
-                puzzle: 0,
-                file: None,
-            })),
+            Some(path) if is_pattern(path) => {
+                protect_inputs_from_each(path, puzzles, inputs)?;
+                Ok(Self::Numbered(Numbered {
+                    pattern: path.to_owned(),
+                    puzzle: 0,
+                    file: None,
+                }))
+            }
             Some(path) => Self::open_for(path, inputs),
             None => Ok(Self::Stdout),
         }
@@ -300,6 +305,15 @@ pub(crate) fn protect_inputs(output: Option<&Path>, inputs: &[PathBuf]) -> Resul
         ))),
         None => Ok(()),
     }
+}
+
+/// The same for the files of all these puzzles, before any is written.
+pub(crate) fn protect_inputs_from_each(
+    pattern: &Path,
+    mut puzzles: Range<usize>,
+    inputs: &[PathBuf],
+) -> Result<(), Failure> {
+    puzzles.try_for_each(|index| protect_inputs(Some(&numbered(pattern, index + 1)), inputs))
 }
 
 pub(crate) fn print(text: &str) -> Result<(), Failure> {

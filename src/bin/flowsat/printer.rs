@@ -17,7 +17,9 @@ use crate::batch::{self, Item, Page, Picture, Size, cell_count};
 use crate::choice::Choice;
 use crate::figure::Figure;
 use crate::input::Puzzles;
-use crate::output::{Destination, is_pattern, json_line, note, numbered, protect_inputs};
+use crate::output::{
+    Destination, is_pattern, json_line, note, numbered, protect_inputs, protect_inputs_from_each,
+};
 use crate::status::{Done, Failure, Status};
 
 /// The most that one contact sheet holds.
@@ -226,8 +228,12 @@ impl Look {
         }
         let output = self.output.as_deref();
         let pattern = output.filter(|path| format.is_picture() && is_pattern(path));
+        let share = shared.share(puzzles.len());
+        if let Some(pattern) = pattern {
+            protect_inputs_from_each(pattern, share.clone(), inputs)?;
+        }
         let mut destination =
-            Destination::open_for_batch(output.filter(|_| pattern.is_none()), inputs)?;
+            Destination::open_for_batch(output.filter(|_| pattern.is_none()), share, inputs)?;
         if format == Format::Png && pattern.is_none() && destination.is_terminal() {
             return Err(Failure::usage(
                 "a PNG would garble the terminal; add -o board.png",

@@ -55,9 +55,9 @@ fn path(lines: &mut Lines, labels: &Labels) -> Option<Result<Path, String>> {
         .windows(2)
         .filter(|pair| pair[0].is_ascii_digit() && pair[1] == b',');
     if line.matches([':', '=']).count() > 1 && commas.count() > numbers.len() / 2 {
-        return Some(Err(
-            "a line holds several paths; give each its own".to_owned()
-        ));
+        // An object is read as one.
+        return (!line.contains('{'))
+            .then(|| Err("a line holds several paths; give each its own".to_owned()));
     }
     let cell = |(&row, &column): (&i64, &i64)| {
         Some(Cell::new(row.try_into().ok()?, column.try_into().ok()?))

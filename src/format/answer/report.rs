@@ -39,7 +39,7 @@ impl Report {
         }
     }
 
-    /// Many programs show the puzzle before its answers. But an answer may leave no mark in a
+    /// Many programs show the puzzle before its answers, and some after them. But an answer may leave no mark in a
     /// grid, so as many bare boards stay as the closing line needs for its count.
     pub(super) fn drop_echoes(&mut self, board: &Board) {
         let bare = self
@@ -54,5 +54,13 @@ impl Report {
         let echoes = bare.min(self.claims.len().saturating_sub(counted));
         self.claims.drain(..echoes);
         self.places.drain(..echoes);
+        while self.claims.len() > counted.max(1)
+            && self
+                .claims
+                .pop_if(|last| last.is_surely_empty(board))
+                .is_some()
+        {
+            self.places.pop();
+        }
     }
 }

@@ -172,7 +172,10 @@ impl Transcript {
                 again.suits(board, question)
                     && report.closing.as_ref().map(verdict) == Some(verdict(again))
             };
-            report.goes_on = !more.claims.is_empty()
+            report.goes_on = more
+                .claims
+                .iter()
+                .any(|claim| !claim.is_surely_empty(board))
                 || !(more.is_worded_loosely || more.closing.as_ref().is_none_or(repeats));
         }
         if self.allows_other_text && question == Question::OneSolution {

@@ -23,6 +23,8 @@ pub(super) enum Fact {
     Height(u64),
     Pairs(u64),
     Pair([Cell; 2]),
+    /// Where a blank line or a title stands among the rows.
+    Break,
     /// A line that speaks of this without setting it, with the start of a refusal if nothing else does.
     Mention(Topic, Box<str>),
 }
@@ -36,6 +38,8 @@ pub(super) enum Topic {
     Holes,
     Warps,
     Bridges,
+    /// A whole puzzle, in another form than the file's.
+    Puzzle,
 }
 
 impl Fact {

@@ -2,13 +2,16 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::detect::{format_of, with_advice};
 use super::fact::{Fact, Topic};
+use super::mentions::mention;
 use super::source::{Contents, Source};
 use super::{contest, grid, json, level, pairs, plain, puzzlink, pzprv3, settings, split, titles};
 use crate::budget::Budget;
 use crate::format::error::refuse;
-use crate::format::pzprv3::contents as pzprv3_contents;
+use crate::format::pzprv3::{OPENING, contents as pzprv3_contents};
 use crate::format::text::{Text, decode, lines, offset};
 use crate::format::{PuzzleFormat, ReadError, ReadOptions};
 use crate::puzzle::Board;
@@ -119,8 +122,9 @@ fn find(source: Source) -> Result<Contents, ReadError> {
     match format {
         Plain | Sized | Native => return split::split(source, text, format),
         Json => contents = json::split(source, text)?,
-        Levels => one_a_line(source, level::is_level, &mut contents)?,
-        Puzzlink => one_a_line(source, PuzzleFile::is_url, &mut contents)?,
+        Levels => lines(text)
+            .try_for_each(|line| one_line(source, line, level::is_level, &mut contents))?,
+        Puzzlink => links(source, &mut contents)?,
         Contest => from_each(source, contest::is_size, &mut contents)?,
         Pzprv3 => from_each(
             source,
@@ -152,21 +156,36 @@ fn find(source: Source) -> Result<Contents, ReadError> {
 }
 
 /// A line that is neither a puzzle nor text counts as a bad puzzle, so that the others keep their numbers.
-fn one_a_line(
+fn one_line(
     source: Source,
+    line: &str,
     is_puzzle: fn(&str) -> bool,
     all: &mut Contents,
 ) -> Result<(), ReadError> {
-    for line in lines(&source.text.content).map(str::trim) {
-        let is_text = || titles::may_be_remark(line) || settings::read(line).is_some();
-        if line.is_empty()
-            || line.starts_with('#')
-            || (!is_puzzle(line) && !line.contains(';') && is_text())
-        {
-            settings::beside(line, &mut all.common)?;
-        } else {
-            all.add(source, line)?;
+    let line = line.trim();
+    let is_text = || titles::may_be_remark(line) || settings::read(line).is_some();
+    if line.is_empty()
+        || line.starts_with('#')
+        || (!is_puzzle(line) && !line.contains(';') && is_text())
+    {
+        settings::beside(line, &mut all.common)
+    } else {
+        all.add(source, line)
+    }
+}
+
+fn links(source: Source, all: &mut Contents) -> Result<(), ReadError> {
+    for line in lines(&source.text.content) {
+        let links = puzzlink::links(line).collect_vec();
+        // A whole file in a link may have any punctuation.
+        if links.is_empty() || titles::is_comment(line) || line.contains(OPENING) {
+            one_line(source, line, PuzzleFile::is_url, all)?;
+            continue;
         }
+        all.common.extend(mention(&line[..offset(line, links[0])]));
+        links
+            .into_iter()
+            .try_for_each(|link| all.add(source, link))?;
     }
     Ok(())
 }

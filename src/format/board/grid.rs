@@ -10,7 +10,9 @@ use super::source::Source;
 use super::symbols::{Legend, useless_bridge};
 use super::{settings, spaces, titles};
 use crate::format::ReadError;
-use crate::format::cells::{Dialect, SEPARATORS, Symbol, Table, is_table_rule, unframed, width_of};
+use crate::format::cells::{
+    Dialect, SEPARATORS, Symbol, Table, is_table_rule, unframed, unlisted, width_of,
+};
 use crate::format::error::{At, refusal, refuse};
 use crate::format::text::{is_blank, lines};
 use crate::puzzle::{Board, BuildError, MAX_CELLS, Tile};
@@ -66,6 +68,16 @@ pub(super) fn read(
         numbers: header.iter().flat_map(|line| line.1.clone()).collect(),
         at: line.trim_start().into(),
     });
+    let options = source.options;
+    let symbols = [
+        options.empty,
+        options.hole,
+        options.bridge,
+        Stated::of(&facts, source)?.hole,
+    ];
+    if !symbols.contains(&Some('-')) && titles::has_dots(body.iter().copied()) {
+        body.retain(|line| !titles::is_dashed(line));
+    }
     let remarks = titles::take_remarks(&mut body);
     facts.extend(remarks.iter().copied().filter_map(mention));
     let grid = Grid {
@@ -117,6 +129,12 @@ impl Grid<'_> {
         rows.retain(|line| !is_blank(line));
         if let Some(inside) = unframed(&rows) {
             return self.of_lines(&inside, remarks);
+        }
+        if let Some(items) = unlisted(&rows).filter(|items| unlisted(items).is_none())
+            && let Ok(mut board) = self.of_lines(&items, remarks)
+        {
+            board.add_notes(["the number or the bullet before each row is left out".to_owned()]);
+            return Ok(board);
         }
         let Some(&first) = rows.first() else {
             return Err(self
@@ -186,7 +204,7 @@ impl Grid<'_> {
         Ok(board)
     }
 
-    /// Where blank fields are empty cells, a blank row next to a title or over a table's rule may not be one of the board's.
+    /// Where blank fields are empty cells, a blank row next to a title or over a table's rule may not be one of the board's, and a blank line may be one.
     fn refuse_a_spacer(
         self,
         table: &Table,
@@ -213,23 +231,22 @@ impl Grid<'_> {
         let is_heading = rows
             .get(1)
             .is_some_and(|line| is_table_rule(line) && !line.starts_with('+'));
-        let spacer = match (rows[0], rows[rows.len() - 1]) {
-            (top, _)
-                if is_empty(top) && (is_heading || beside.clone().any(|at| at < top.into())) =>
-            {
-                top
+        let blank_row = "this blank row can be read in two ways: as a row of the board (write its empty cells as '.'), or as a spacer or a heading (take it out)";
+        let gap = "the gap above this row can be read in two ways: as a row of the board (give it its separators), or as nothing (take it out)";
+        let (top, end) = (rows[0], rows[rows.len() - 1]);
+        let (at, why) = match self.facts.iter().find(|fact| fact.0 == Fact::Break) {
+            Some(&(_, at)) => (at, gap),
+            _ if is_empty(top) && (is_heading || beside.clone().any(|at| at < top.into())) => {
+                (top.into(), blank_row)
             }
-            (_, end) if is_empty(end) && beside.any(|at| at > end.into()) => end,
+            _ if is_empty(end) && beside.any(|at| at > end.into()) => (end.into(), blank_row),
             _ => return Ok(()),
         };
         if self.size.is_none()
             && table.has(Symbol::Blank)
             && Legend::of(table, self.facts, self.source)?.empty.is_empty()
         {
-            refuse!(
-                spacer,
-                "this blank row can be read in two ways: as a row of the board (write its empty cells as '.'), or as a spacer or a heading (take it out)"
-            );
+            refuse!(at, "{why}");
         }
         Ok(())
     }

@@ -28,6 +28,14 @@ pub(super) fn is_link(line: &str) -> bool {
     !line.contains(' ') && (is_known || (is_address(line) && is_a_word))
 }
 
+/// Those in a line that may also have a title, a number or Markdown round them.
+pub(super) fn links(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c: char| c.is_whitespace() || ",;|\"'`<>()[]".contains(c));
+    words
+        .filter(|word| word.contains('?') && is_link(word))
+        .dedup()
+}
+
 pub(super) fn read(url: &str, facts: Facts) -> Result<Draft, ReadError> {
     const FORM: &str = "a puzz.link URL, which ends in ?numlin/WIDTH/HEIGHT/BODY; flowsat reads no other site's links, and fetches nothing";
     let wrong = || expected(url, FORM);

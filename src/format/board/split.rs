@@ -79,7 +79,15 @@ pub(super) fn split(
     } else {
         settle(doubt.trim_start().into(), sound)?
     };
-    Ok(ways.swap_remove(chosen))
+    let mut chosen = ways.swap_remove(chosen);
+    if chosen.spans.len() == 1 && chosen.style.is_empty() {
+        let parted = ways.iter().find(|way| way.style.is_empty());
+        let second = parted.and_then(|way| way.spans.get(1));
+        chosen
+            .common
+            .extend(second.map(|span| (Fact::Break, span.of(text).into())));
+    }
+    Ok(chosen)
 }
 
 /// The styles in which the first lines could be a size, the likeliest first. The empty one takes them for rows.
@@ -277,14 +285,19 @@ fn sizes(source: Source, text: &str, style: &Style) -> Result<Vec<usize>, ReadEr
 
 /// Where a board of a file without sizes could start: at a title, or after more space than there is between rows.
 fn breaks(source: Source, text: &str) -> Result<Vec<usize>, ReadError> {
-    let is_row = |line| settings::read(line).is_none() && !titles::is_title(line);
+    let has_dots = titles::has_dots(lines(text));
+    let is_a_rule = |line| has_dots && titles::is_dashed(line);
+    let is_row =
+        |line| settings::read(line).is_none() && !titles::is_title(line) && !is_a_rule(line);
     let neighbors = spaced_lines(text).take(1 << 12).tuple_windows();
     let gaps = neighbors
         .filter_map(|(above, below)| (is_row(above.0) && is_row(below.0)).then_some(below.1));
     let (usual, mut starts, mut loose) = (gaps.min().unwrap_or(0), Vec::new(), Some(0));
     for (step, (line, gap)) in spaced_lines(text).enumerate() {
         source.budget.check_at(step)?;
-        let is_a_break = gap > usual || (titles::is_title(line) && settings::read(line).is_none());
+        let is_a_break = gap > usual
+            || is_a_rule(line)
+            || (titles::is_title(line) && settings::read(line).is_none());
         loose = loose.or(is_a_break.then(|| offset(text, line)));
         if let Some(start) = loose.take_if(|_| is_row(line)) {
             source.push(&mut starts, start)?;

@@ -5,6 +5,7 @@
 
 use itertools::Itertools;
 
+use super::plain::is_a_sparse_row;
 use crate::format::EMPTY_SYMBOLS;
 use crate::format::cells::{SEPARATORS, Symbol, is_table_rule, width_of};
 use crate::format::text::{is_blank, offset};
@@ -37,6 +38,17 @@ pub(super) fn is_comment(line: &str) -> bool {
 fn is_ruled(line: &str) -> bool {
     let line = line.trim();
     line.len() > 2 && line.starts_with(['=', '-', '~', '*']) && marks(line).all_equal()
+}
+
+/// Beside empty cells that are dots, such a line is no row.
+pub(super) fn is_dashed(line: &str) -> bool {
+    line.starts_with("---") && line.trim_end().bytes().all(|byte| byte == b'-')
+}
+
+pub(super) fn has_dots<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    lines
+        .take(64)
+        .any(|line| !line.is_empty() && is_a_sparse_row(line))
 }
 
 /// Whether `line` could be other than a row, as far as it can be judged alone.

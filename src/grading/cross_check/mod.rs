@@ -199,7 +199,15 @@ impl<'a> CrossCheck<'a> {
     ) -> Result<Comparison, SolveError> {
         let (referee, reference) = self.reference(input.board(), rules, topic)?;
         let (mut outcomes, mut trials) = (Vec::new(), Vec::new());
-        for entry in self.entries(input.board()) {
+        // Were the engines compared alone, that would pass for a check of the programs.
+        let is_asked = |outsider| {
+            !self
+                .questions(Entry::Outsider(outsider), topic, &reference)
+                .is_empty()
+        };
+        let mut entries = self.entries(input.board());
+        entries.retain(|_| self.outsiders.iter().all(is_asked));
+        for entry in entries {
             let first = trials.len();
             for question in self.questions(entry, topic, &reference) {
                 let outcome = self.judge(entry, &referee, input, question, &reference)?;

@@ -83,8 +83,8 @@ class Board(_Drawn):
 
     `source` is any text that flowsat reads, the bytes of a screenshot, a list of rows,
     an array, a mapping such as a record, or another board. A rule that is given
-    replaces the one that the source states. It raises `ReadError` unless there is just
-    one puzzle.
+    replaces the one that the source states, and the symbols are as for `read`. It raises
+    `ReadError` unless there is just one puzzle.
 
     >>> Board([[1, 0, 1], [2, 0, 2]], covers_board=True).endpoints["2"]
     ((1, 0), (1, 2))
@@ -98,8 +98,12 @@ class Board(_Drawn):
         *,
         covers_board: bool | None = None,
         no_zigzag: bool | None = None,
+        empty: str | None = None,
+        hole: str | None = None,
+        bridge: str | None = None,
     ) -> None:
-        self._board = native(source).with_rules((covers_board, no_zigzag))
+        board = native(source, empty, hole, bridge)
+        self._board = board.with_rules((covers_board, no_zigzag))
         self._paths = None
 
     @property
@@ -252,12 +256,17 @@ def read(
     return [board_of(board) for board in boards]
 
 
-def native(source: BoardLike) -> _native.Board:
+def native(
+    source: BoardLike,
+    empty: str | None = None,
+    hole: str | None = None,
+    bridge: str | None = None,
+) -> _native.Board:
     if isinstance(source, Board):
         return source._board
-    text, empty = _text.of_board(source)
+    text, zero = _text.of_board(source)
     try:
-        boards = _native.Board.read(text, None, (empty, None, None))
+        boards = _native.Board.read(text, None, (empty or zero, hole, bridge))
     except ReadError as error:
         if isinstance(source, str) and "\n" not in source and os.path.isfile(source):
             raise ReadError(f"{source!r} is a file's name; use read()") from None

@@ -32,7 +32,7 @@ pub(crate) struct Convert {
     /// plain, sized, native, levels, puzzlink, contest, json, pzprv3 or pairs; or art, box, svg or png to draw it unsolved; or pdf for a book
     #[arg(long, value_name = "FORMAT", value_parser = target)]
     to: Target,
-    /// Write to a file, and only if every puzzle can be converted; {} in it makes a file for each
+    /// Write to a file, and only if every puzzle can be converted; or with {} in it, to a file for each one that can
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
     /// The colours of a picture: dark (default) or light
@@ -117,7 +117,11 @@ impl Convert {
     }
 
     fn write(&self, puzzles: &Puzzles, format: PuzzleFormat, shared: &Shared) -> Done {
-        let mut destination = Destination::open_for_batch(self.output.as_deref(), &self.files)?;
+        let mut destination = Destination::open_for_batch(
+            self.output.as_deref(),
+            shared.share(puzzles.len()),
+            &self.files,
+        )?;
         refuse_to_run_together(format, shared.share(puzzles.len()).len(), &destination)?;
         let (solver, size) = (shared.solver(1), Size::one_by_one(puzzles.len(), shared));
         let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {

@@ -172,7 +172,7 @@ impl Generate {
                 "generate writes text or a PDF; draw text with: flowsat convert FILE --to png -o FILE.png",
             ));
         }
-        let mut destination = Destination::open_for_batch(output, &[])?;
+        let mut destination = Destination::open_for_batch(output, shared.share(count), &[])?;
         let format = self.to.unwrap_or(PuzzleFormat::Native);
         if format == PuzzleFormat::Levels
             && self.solutions != Multiplicity::One

@@ -23,7 +23,7 @@ use clap::Subcommand;
 use flowsat::solve::serve_as_helper;
 
 use crate::args::Shared;
-use crate::exit::leave_quietly;
+use crate::exit::{leave_quietly, owe_a_verdict};
 use crate::output::{Destination, note};
 use crate::status::{Done, Failure, Status};
 
@@ -78,6 +78,12 @@ impl Command {
     pub fn run(self, shared: &Shared, definition: fn() -> clap::Command) -> Done {
         if shared.stats && !matches!(self, Self::Count(_) | Self::Unique(_)) {
             note("flowsat: only solving, count and unique have --stats to print");
+        }
+        if matches!(
+            self,
+            Self::Unique(_) | Self::Verify(_) | Self::CrossCheck(_) | Self::Grade(_)
+        ) {
+            owe_a_verdict();
         }
         let mut text = Vec::new();
         match self {

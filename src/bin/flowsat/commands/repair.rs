@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use flowsat::PuzzleFormat;
-use itertools::Itertools;
+use flowsat::{PuzzleFormat, Rules};
+use itertools::{Itertools, chain};
 
 use crate::args::Shared;
 use crate::batch::{self, Item, Size};
@@ -21,7 +21,7 @@ pub(crate) struct Repair {
     /// Puzzle files; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Write to a file, and only if every board is mended; {} in it makes a file for each
+    /// Write to a file, and only if every board is mended; or with {} in it, to a file for each one that is
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
 }
@@ -35,7 +35,8 @@ impl Repair {
             ));
         }
         let puzzles = Puzzles::read(&self.files, shared);
-        let mut destination = Destination::open_for_batch(output, &self.files)?;
+        let mut destination =
+            Destination::open_for_batch(output, shared.share(puzzles.len()), &self.files)?;
         let solver = shared.solver(puzzles.len());
         let size = Size::side_by_side(puzzles.len(), shared);
         let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
@@ -54,10 +55,32 @@ impl Repair {
                 repair.edits.iter().join(", ")
             };
             page.push(Item::Note(format!("{name}: {edits}; proved unique")));
+            for flaw in flaws(&repair).filter(|_| !repair.edits.is_empty()) {
+                page.push(Item::Note(format!("{name}: {flaw}")));
+            }
             Ok(Status::Yes)
         })?;
         destination
             .commit_if(status == Status::Yes)
             .map(|()| status)
     }
+}
+
+/// What a setter may dislike in a puzzle that is unique all the same.
+fn flaws(repair: &flowsat::generate::Repair) -> impl Iterator<Item = String> {
+    let (board, solution) = (&repair.board, &repair.solution);
+    let touching = solution
+        .paths()
+        .filter(|(_, path)| path.len() == 2)
+        .map(|(color, _)| board.label(color))
+        .join(", ");
+    let has_gaps = !board
+        .check(Rules::NUMBERLINK.covering(true), solution)
+        .is_empty();
+    chain(
+        (!touching.is_empty()).then(|| format!("the ends of {touching} stand side by side")),
+        has_gaps.then(|| {
+            "its solution leaves cells empty; to have them filled, add --covers_board".to_owned()
+        }),
+    )
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use flowsat::puzzle::{Closing, Ending};
-use flowsat::{Board, Cell, Engine, Solver, Uniqueness};
+use flowsat::{Board, Cell, Engine, Format, Solver, Uniqueness};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -81,6 +81,9 @@ impl Unique {
                     connects_without_cover,
                 };
                 printer.close_with(&closing, Some(text), &details);
+                if !unique && puzzles.len() > 1 && printer.format() != Format::Json {
+                    printer.note(&format!("note: {verdict}"));
+                }
                 let known = match &verdict {
                     Uniqueness::Unsolvable => Ok(&[][..]),
                     Uniqueness::Unique(only) => Ok(std::slice::from_ref(only)),

@@ -3,21 +3,25 @@
 mod boards;
 mod survey;
 
+use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
 use flowsat::external::Program;
-use flowsat::grading::{Comparison, Contestant, Feature, InputFile, Outcome};
-use flowsat::puzzle::Question;
+use flowsat::grading::{Comparison, Contestant, Feature, Finding, InputFile, Outcome};
+use flowsat::puzzle::{Question, Tile};
 use flowsat::{Board, CrossCheck as Check, Engine, Profile, Rules, Solver};
 use itertools::Itertools;
 
-use crate::args::{Mode, Reporting, Shared, color};
+use crate::args::{FLOW_FREE_ADVICE, Mode, Reporting, Shared, color};
 use crate::assignment::{AssignmentOptions, checked, note_misfit};
 use crate::choice::Choice;
 use crate::exit::clear_up_on_signals;
 use crate::input::Puzzles;
+use crate::output::note;
 use crate::status::{Done, Failure};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -74,6 +78,8 @@ struct Session<'a> {
     check: Check<'a>,
     profile: Profile,
     solver: Solver,
+    /// For the end of the run.
+    advice: Mutex<BTreeSet<String>>,
 }
 
 impl CrossCheck {
@@ -98,32 +104,24 @@ impl CrossCheck {
         let check = self.against.iter().cloned().fold(check, Check::against);
         let puzzles = Puzzles::read_and_keep(&self.files, shared);
         let share = shared.share(self.random.unwrap_or(puzzles.len()));
-        let (count, check) = (share.len(), check.starting_at(share.start));
+        let check = check.starting_at(share.start);
         let session = Session {
             options: self,
             shared,
             check,
             profile,
             solver,
+            advice: Mutex::default(),
         };
-        if self.random.is_some() {
-            return session.survey(
-                count,
-                |index| format!("random board {}", index + 1),
-                || session.check.run_random(count, &session.profile.features),
-            );
+        let done = session.run(&puzzles, share);
+        let advice = session
+            .advice
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        for line in advice {
+            note(&format!("flowsat: note: {line}"));
         }
-        if !self.keep_going {
-            return session.board_by_board(&puzzles);
-        }
-        let inputs: Vec<_> = share
-            .map(|index| session.input_file(&puzzles, index))
-            .try_collect()?;
-        session.survey(
-            count,
-            |index| puzzles.name(index),
-            || session.check.run_all(&inputs),
-        )
+        done
     }
 
     fn profile(&self, shared: &Shared) -> Result<Profile, Failure> {
@@ -147,6 +145,28 @@ impl CrossCheck {
 }
 
 impl Session<'_> {
+    fn run(&self, puzzles: &Puzzles, share: Range<usize>) -> Done {
+        let count = share.len();
+        if self.options.random.is_some() {
+            return self.survey(
+                count,
+                |index| format!("random board {}", index + 1),
+                || self.check.run_random(count, &self.profile.features),
+            );
+        }
+        if !self.options.keep_going {
+            return self.board_by_board(puzzles);
+        }
+        let inputs: Vec<_> = share
+            .map(|index| self.input_file(puzzles, index))
+            .try_collect()?;
+        self.survey(
+            count,
+            |index| puzzles.name(index),
+            || self.check.run_all(&inputs),
+        )
+    }
+
     fn is_json(&self) -> bool {
         self.options.format == Reporting::Json
     }
@@ -162,7 +182,7 @@ impl Session<'_> {
 
     fn explain(
         &self,
-        board: &Board,
+        (board, rules): (&Board, Rules),
         contestant: &Contestant,
         question: Question,
         outcome: &Outcome,
@@ -170,7 +190,55 @@ impl Session<'_> {
         let asked = self.asked_for(board, question);
         let budget = self.shared.shared_step(self.shared.timeout);
         let faults = outcome.describe(board, FINDINGS_SHOWN, &budget);
-        format!("\n{contestant}{asked}:\n{faults}")
+        if matches!(contestant, Contestant::Outsider(_)) {
+            let mut advice = self.advice.lock().unwrap_or_else(PoisonError::into_inner);
+            advice.extend(self.advice_on((board, rules), outcome));
+        }
+        format!(
+            "
+{contestant}{asked}:
+{faults}"
+        )
+    }
+
+    /// Where the fault may lie with a default, which a first-time user has not thought about.
+    fn advice_on(
+        &self,
+        (board, rules): (&Board, Rules),
+        outcome: &Outcome,
+    ) -> impl Iterator<Item = String> {
+        let stated = &self.options.assignment;
+        let findings = match outcome {
+            Outcome::Differs(findings) => &findings[..],
+            _ => &[],
+        };
+        let may_take_no_flags = !self.profile.no_flags
+            && stated.modes.is_none()
+            && (findings.contains(&Finding::NoClosingLine) || matches!(outcome, Outcome::Fails(_)));
+        let may_know_no_bridges = self.options.random.is_some()
+            && stated.kinds.is_none()
+            && board.cells().any(|cell| board.tile(cell) == Tile::Bridge);
+        let may_have_other_rules = rules == Rules::NUMBERLINK
+            && self.profile.follows_boards
+            && self.profile.no_flags
+            && findings
+                .iter()
+                .any(|finding| matches!(finding, Finding::Missing { .. }));
+        let no_rule = format!("no rule is in force, so cells may stay empty; {FLOW_FREE_ADVICE}");
+        [
+            (
+                may_take_no_flags,
+                "if your program takes no flags and prints one solution, give --no-flags",
+            ),
+            (
+                may_know_no_bridges,
+                "'#' is a bridge; if your program knows none, give --kinds plain",
+            ),
+            (may_have_other_rules, &no_rule),
+        ]
+        .map(|(applies, text)| (applies && stated.profile.is_none()).then(|| text.to_owned()))
+        .into_iter()
+        .flatten()
     }
 
     /// What each contestant that is wrong got wrong first.
@@ -180,7 +248,14 @@ impl Session<'_> {
             .iter()
             .filter(|trial| trial.outcome.is_wrong())
             .dedup_by(|one, other| one.contestant == other.contestant)
-            .map(|trial| self.explain(board, &trial.contestant, trial.question, &trial.outcome))
+            .map(|trial| {
+                self.explain(
+                    (board, comparison.rules),
+                    &trial.contestant,
+                    trial.question,
+                    &trial.outcome,
+                )
+            })
             .collect()
     }
 

@@ -135,7 +135,9 @@ impl Session<'_> {
         };
         let details = match outcome {
             Outcome::CutOff(_) => String::new(),
-            _ if self.options.keep_going => self.explain(board, contestant, *question, shown),
+            _ if self.options.keep_going => {
+                self.explain((board, comparison.rules), contestant, *question, shown)
+            }
             _ => self.details(board, comparison),
         };
         format!(
