@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use itertools::chain;
+
 use crate::budget::{Budget, Undecided};
 use crate::engine::control::tunables::PROOF_FUEL;
 use crate::format::answer::Drawing;
@@ -98,7 +100,11 @@ impl Picture {
             }
         };
         let mut board = board.clone().with_rules(rules);
-        board.add_notes(note.map(str::to_owned));
+        let cropped = sighting.is_cropped_unevenly.then(|| {
+            let (width, height) = (board.width(), board.height());
+            format!("the picture ends right at one side of the board, which is read as {width}x{height}; if it is larger, use a picture that shows all of it")
+        });
+        board.add_notes(chain(note.map(str::to_owned), cropped));
         let is_an_edge = |&[one, other]: &[Cell; 2]| board.neighbors(one).any(|next| next == other);
         Ok(Self {
             drawn: sighting.drawn.iter().copied().filter(is_an_edge).collect(),

@@ -305,6 +305,14 @@ fn a_program_that_was_not_checked_does_not_pass() {
             .ends(3)
             .says("longer than --limit");
     }
+    folder.write("two.txt", "A.A\n\nA..\n...\n..A");
+    folder
+        .run(&format!(
+            "{} two.txt --modes all_solutions --limit 2 -k",
+            against("none")
+        ))
+        .ends(3)
+        .says("on 1 board(s)");
     for command in [
         "cross-check - --against false",
         "verify - example.txt",

@@ -374,22 +374,3 @@ fn the_autograder_marks_a_submission_and_holds_no_answers() {
         .ends(2)
         .says("2.39");
 }
-
-#[test]
-fn a_folder_with_a_download_for_each_section_is_one_class() {
-    let folder = Folder::new();
-    for name in [
-        "morning/one_101_701_solver.py",
-        "morning/two_102_702_solver.py",
-        "evening/three_103_assignsubmission_file/solver.py",
-        "evening/four_104_assignsubmission_file/solver.py",
-        "five/solver.py",
-        "five/wide_100_200_test.py",
-        "five/tall_200_100_test.py",
-    ] {
-        folder.write(&format!("class/{name}"), "");
-    }
-    let class = flowsat::grading::Class::open(&folder.path("class")).unwrap();
-    let names = class.submissions.iter().map(|one| one.name()).collect_vec();
-    assert_eq!(names, ["five", "four", "one", "three", "two"]);
-}

@@ -268,6 +268,16 @@ fn a_picture_with_part_of_a_board_is_refused() {
 }
 
 #[test]
+fn a_cut_that_leaves_a_sound_board_gets_a_note() {
+    let board: Board = "A...A\nB...B\nC...C\nD...D\nE...E".parse().unwrap();
+    let screen = Screen::new(&board);
+    let whole = screen.draw(&mut Rng::with_seed(1), &COLORS);
+    assert!(seen(&whole.png()).unwrap().notes().is_empty());
+    let cut = whole.rows((TOP + 1.05 * screen.pitch) as usize..whole.height());
+    assert!(seen(&cut.png()).unwrap().notes()[0].contains("read as 5x4"));
+}
+
+#[test]
 fn the_solver_pairs_what_the_colours_do_not() {
     let board: Board = "A...A\nB...B\nC...C\nD...D\nE...E".parse().unwrap();
     let alike = [COLORS[0], COLORS[0], COLORS[2], COLORS[3], COLORS[7]];

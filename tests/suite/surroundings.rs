@@ -259,6 +259,9 @@ fn no_puzzle_passes_for_a_title_in_a_file_of_another_form() {
         "{} (hard)",
         "Monday,{}",
         "<{}>",
+        "## Monday: **{}**",
+        "[{}]({})",
+        "{} # was {}g",
     ] {
         let line = line.replace("{}", link);
         assert_reads_as(
@@ -270,7 +273,21 @@ fn no_puzzle_passes_for_a_title_in_a_file_of_another_form() {
         &format!("Monday {link}\nA..A\nB..B"),
         &["line 1", "another form"],
     );
-    for key in ["#", "source:"] {
+    assert_refused(&format!("{link} - fill every cell"), &["sets nothing"]);
+    assert_refused(
+        "A..A\nB..B\n\ngrid = [\"A..B\", \"A..B\"]",
+        &["line 4", "another form"],
+    );
+    for text in [
+        r#"[{"source": "{}", "grid": ["A..A", "B..B"]}]"#,
+        r#"{"name": "{}", "grid": ["A..A", "B..B"]}"#,
+        "grid = [[1,0,0,1],[2,0,0,2]]  # from {}",
+        "A..A\nB..B\nHint: [0,0] goes to [0,1]",
+        "See https://example.com/view?puzzles/12\nA..A\nB..B",
+    ] {
+        assert_reads_as(&text.replace("{}", link), &["A..A/B..B"]);
+    }
+    for key in ["#", "source:", "url:"] {
         assert_reads_as(&format!("{key} {link}\nA..A\nB..B"), &["A..A/B..B"]);
     }
 }
@@ -283,20 +300,25 @@ fn lists_rules_and_gaps_add_no_cells_and_take_none() {
         "1:\tA.A\n2:\tB.B\n3:\tC.C",
         "- A-A\n- B-B\n- C-C",
         "* A.A\n* B.B\n* C.C",
-        "Mine\n---\nA.A\nB.B\nC.C",
+        "Mine\n----\n1. A.A\n1. B.B\n1. C.C",
         "A,,A\r\r\nB,,B\r\r\nC,,C\r\r\n",
         "A,.,A\nB,.,B\nC,.,C\n\n",
     ] {
         assert_reads_as(text, &["A.A/B.B/C.C"]);
     }
+    assert_reads_as("1. A...B\n2. A...B\n3. CDD.C", &["A...B/A...B/CDD.C"]);
+    assert_reads_as(
+        "1. .AA.\n2. .CC.\n3. RGBY\n4. RGBY",
+        &[".AA./.CC./RGBY/RGBY"],
+    );
+    assert_reads_as("A.A\nB.B\n\nA-A\n---\nB-B", &["A.A/B.B", "A.A/.../B.B"]);
+    assert_reads_as("0. 1. 1.\n0. 2. 2.\n0. 3. 3.", &[".AA/.BB/.CC"]);
+    assert_reads_as("A,,B\n# the middle\n,,\nA,,B", &["A.B/.../A.B"]);
     assert_reads_as("- A A\n- B B\n- C C", &[".AA/.BB/.CC"]);
-    assert_reads_as("A..A\nB..B\n----\nA..B\nA..B", &["A..A/B..B", "A..B/A..B"]);
+    assert_reads_as("A..A\nB..B\n-----\nA..B\nA..B", &["A..A/B..B", "A..B/A..B"]);
     assert_refused("A..A\nB..B\n------\nC..C\nD..D", &["two ways"]);
     assert_eq!(
-        "3 3\nholes: -\nA.A\n---\nB.B"
-            .parse::<Board>()
-            .unwrap()
-            .height(),
+        "holes: -\nA.A\n---\nB.B".parse::<Board>().unwrap().height(),
         3
     );
     for separator in [",", "\t", ";"] {

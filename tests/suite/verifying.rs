@@ -250,6 +250,8 @@ fn a_denial_may_be_in_other_words_and_a_step_of_the_search_is_none() {
         "Unsolvable",
         "Solution not found",
         "Impossible!",
+        "No solution found after trying all paths",
+        "No solution found by backtracking.",
     ] {
         folder
             .pipe(&format!("ABAB\n{words}"), "verify none.txt -")

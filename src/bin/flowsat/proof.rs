@@ -7,6 +7,7 @@ use clap::Args;
 use flowsat::external::Program;
 use flowsat::{Formula, Solution, Solver};
 
+use crate::args::Shared;
 use crate::exit::clear_up_on_signals;
 use crate::input::Puzzles;
 use crate::output::{Destination, is_pattern, numbered, protect_inputs};
@@ -38,7 +39,7 @@ impl Proving {
     /// Refuses, before any work, a solver that is not there, and files that could not be written. `output` is the run's other file.
     pub fn check(
         &self,
-        puzzles: &Puzzles,
+        (puzzles, shared): (&Puzzles, &Shared),
         inputs: &[PathBuf],
         output: Option<&Path>,
     ) -> Result<(), Failure> {
@@ -63,7 +64,10 @@ impl Proving {
         } else if !is_pattern(path) {
             puzzles.require_one("--proof without {} in its path")?;
         }
-        for [proof, formula] in (1..=puzzles.len()).map(|number| files(&numbered(path, number))) {
+        for [proof, formula] in shared
+            .share(puzzles.len())
+            .map(|index| files(&numbered(path, index + 1)))
+        {
             protect_inputs(Some(&proof), inputs)?;
             protect_inputs(Some(&formula), inputs)?;
             // Only the proof is named, so only an earlier proof's formula is meant to be replaced.

@@ -24,14 +24,18 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 /// Whether what follows "no solution" narrows it, as in "with fewer cells" or "found yet".
 pub(super) fn is_narrowed_by(rest: &str) -> bool {
     const NARROWING: &str = "with without that which where other besides except has uses";
-    const STILL_SEARCHING: &str = "yet branch backtrack backtracking backing trying retrying";
     let mut words = words(rest).skip_while(|&word| word == "s");
     words.clone().take(1).any(|word| is_among(word, NARROWING))
-        || words
-            .clone()
-            .tuple_windows()
-            .any(|pair| matches!(pair, ("in", "which") | ("so", "far") | ("at", "depth")))
-        || words.any(|word| is_among(word, STILL_SEARCHING))
+        || words.clone().tuple_windows().any(|pair| {
+            matches!(
+                pair,
+                ("in", "which") | ("so", "far") | ("at", "depth") | ("this", "branch")
+            )
+        })
+        || words.contains(&"yet")
+        || rest
+            .trim_end_matches(['.', ' '])
+            .ends_with(", backtracking")
 }
 
 /// What stands before the denial in `sentence`, which is in small letters, and after it.

@@ -16,18 +16,15 @@ pub(super) fn format_of(text: &str) -> Result<PuzzleFormat, ReadError> {
     let is_closed = |list: &str| text[offset(text, list)..].contains([']', '}', ')']);
     let is_a_list =
         |list: &str| lists::is_object(list) || list.starts_with(['"', '\'']) || is_closed(list);
-    let is_a_titled_link = |line| {
-        puzzlink::links(line).next().is_some()
-            && !lists::opening(line).is_some_and(lists::is_object)
-    };
     let mut otherwise = PuzzleFormat::Native;
     for line in lines(text).map(str::trim).filter(|line| !line.is_empty()) {
         let is_contest = contest::is_size(line) && text.to_uppercase().contains("LINE");
         match () {
             _ if is_contest || contest::is_count(line) => return Ok(PuzzleFormat::Contest),
             _ if puzzlink::is_link(line) => return Ok(PuzzleFormat::Puzzlink),
-            _ if puzzlink::is_address(line) => otherwise = PuzzleFormat::Puzzlink,
-            _ if is_a_titled_link(line) => otherwise = PuzzleFormat::Puzzlink,
+            _ if puzzlink::is_address(line) || puzzlink::links(line).next().is_some() => {
+                otherwise = PuzzleFormat::Puzzlink
+            }
             _ if line.starts_with(OPENING) => return Ok(PuzzleFormat::Pzprv3),
             _ if level::is_level(line) => return Ok(PuzzleFormat::Levels),
             _ if settings::read(line).is_some() => {}

@@ -80,7 +80,6 @@ impl Stated {
             Topic::Walls => (board.walls().next().is_some(), "'walls: 0,1|1,1'"),
             Topic::Holes => (board.has(Tile::Hole), "'holes: 0,1'"),
             Topic::Warps => (board.has_warps(), "'warps: all'"),
-            Topic::Puzzle => (true, ""),
             Topic::Bridges => (board.has(Tile::Bridge), "'A#A', with a '#' for each"),
         };
         (!has).then_some(setting)
@@ -97,7 +96,10 @@ impl Stated {
                 }
                 _ => refuse!(*at, "{a} and {b} are listed as a pair, but are none"),
             },
-            Fact::Mention(Topic::Puzzle, ref words) => refuse!(*at, "{words}"),
+            Fact::Puzzle => refuse!(
+                *at,
+                "this line holds a puzzle in another form than the rest of the file; give it a file of its own, or if it is a title, start it with '# '"
+            ),
             Fact::Mention(topic, ref words) => match self.lacks(topic, board) {
                 Some(setting) => refuse!(*at, "{words}, or add a line such as {setting}"),
                 None => return Ok(()),

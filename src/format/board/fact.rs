@@ -23,8 +23,10 @@ pub(super) enum Fact {
     Height(u64),
     Pairs(u64),
     Pair([Cell; 2]),
-    /// Where a blank line or a title stands among the rows.
-    Break,
+    /// Where a blank line stands among the rows.
+    Gap,
+    /// A line that would pass for a title, but holds a puzzle in another form than the file's.
+    Puzzle,
     /// A line that speaks of this without setting it, with the start of a refusal if nothing else does.
     Mention(Topic, Box<str>),
 }
@@ -38,8 +40,6 @@ pub(super) enum Topic {
     Holes,
     Warps,
     Bridges,
-    /// A whole puzzle, in another form than the file's.
-    Puzzle,
 }
 
 impl Fact {

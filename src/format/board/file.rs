@@ -11,7 +11,7 @@ use super::source::{Contents, Source};
 use super::{contest, grid, json, level, pairs, plain, puzzlink, pzprv3, settings, split, titles};
 use crate::budget::Budget;
 use crate::format::error::refuse;
-use crate::format::pzprv3::{OPENING, contents as pzprv3_contents};
+use crate::format::pzprv3::contents as pzprv3_contents;
 use crate::format::text::{Text, decode, lines, offset};
 use crate::format::{PuzzleFormat, ReadError, ReadOptions};
 use crate::puzzle::Board;
@@ -143,7 +143,8 @@ fn find(source: Source) -> Result<Contents, ReadError> {
     for (fact, at) in contents.common.iter().filter(|_| has_several) {
         let is_a_key = text.trim_start().starts_with('{')
             && text[..at.0 - text.as_ptr().addr()].ends_with('"');
-        let is_below = *at > first.into() && !is_a_key && !matches!(fact, Fact::Mention(..));
+        let is_below =
+            *at > first.into() && !is_a_key && !matches!(fact, Fact::Mention(..) | Fact::Puzzle);
         if fact.has_coordinates() || is_below {
             refuse!(
                 *at,
@@ -177,12 +178,15 @@ fn one_line(
 fn links(source: Source, all: &mut Contents) -> Result<(), ReadError> {
     for line in lines(&source.text.content) {
         let links = puzzlink::links(line).collect_vec();
-        // A whole file in a link may have any punctuation.
-        if links.is_empty() || titles::is_comment(line) || line.contains(OPENING) {
+        let Some((&first, &last)) = links.first().zip(links.last()) else {
             one_line(source, line, PuzzleFile::is_url, all)?;
             continue;
-        }
-        all.common.extend(mention(&line[..offset(line, links[0])]));
+        };
+        let titles = [
+            &line[..offset(line, first)],
+            &line[offset(line, last) + last.len()..],
+        ];
+        all.common.extend(titles.into_iter().filter_map(mention));
         links
             .into_iter()
             .try_for_each(|link| all.add(source, link))?;

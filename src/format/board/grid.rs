@@ -4,15 +4,12 @@ use itertools::{Itertools, chain};
 
 use super::draft::{Draft, Stated};
 use super::fact::{Fact, Facts};
-use super::mentions::mention;
 use super::size::{self, Size, Style};
 use super::source::Source;
 use super::symbols::{Legend, useless_bridge};
 use super::{settings, spaces, titles};
 use crate::format::ReadError;
-use crate::format::cells::{
-    Dialect, SEPARATORS, Symbol, Table, is_table_rule, unframed, unlisted, width_of,
-};
+use crate::format::cells::{Dialect, SEPARATORS, Symbol, Table, is_table_rule, unframed, width_of};
 use crate::format::error::{At, refusal, refuse};
 use crate::format::text::{is_blank, lines};
 use crate::puzzle::{Board, BuildError, MAX_CELLS, Tile};
@@ -61,31 +58,30 @@ pub(super) fn read(
         } else if let Some(numbers) = size::numbers(line) {
             header.push((line, numbers));
         } else {
-            facts.extend(mention(line));
+            facts.extend(settings::remark(line));
         }
     }
     let size = header.first().map(|(line, _)| Size {
         numbers: header.iter().flat_map(|line| line.1.clone()).collect(),
         at: line.trim_start().into(),
     });
-    let options = source.options;
-    let symbols = [
-        options.empty,
-        options.hole,
-        options.bridge,
-        Stated::of(&facts, source)?.hole,
-    ];
-    if !symbols.contains(&Some('-')) && titles::has_dots(body.iter().copied()) {
-        body.retain(|line| !titles::is_dashed(line));
-    }
-    let remarks = titles::take_remarks(&mut body);
-    facts.extend(remarks.iter().copied().filter_map(mention));
-    let grid = Grid {
-        source,
-        facts: &facts,
-        size: size.as_ref(),
+    let of_body = |mut body: Vec<&str>, mut facts: Facts| {
+        let remarks = titles::take_remarks(&mut body);
+        facts.extend(remarks.iter().copied().filter_map(settings::remark));
+        let grid = Grid {
+            source,
+            facts: &facts,
+            size: size.as_ref(),
+        };
+        grid.of_lines(&body, &remarks)
     };
-    grid.of_lines(&body, &remarks)
+    // The marks may be cells after all, such as NumPy's `1.`.
+    if let Some(Ok(mut board)) = titles::unlisted(&body).map(|items| of_body(items, facts.clone()))
+    {
+        board.add_notes(["the number or the bullet before each row is left out".to_owned()]);
+        return Ok(board);
+    }
+    of_body(body, facts)
 }
 
 /// Refuses a board that is too large before any memory is taken for it.
@@ -129,12 +125,6 @@ impl Grid<'_> {
         rows.retain(|line| !is_blank(line));
         if let Some(inside) = unframed(&rows) {
             return self.of_lines(&inside, remarks);
-        }
-        if let Some(items) = unlisted(&rows).filter(|items| unlisted(items).is_none())
-            && let Ok(mut board) = self.of_lines(&items, remarks)
-        {
-            board.add_notes(["the number or the bullet before each row is left out".to_owned()]);
-            return Ok(board);
         }
         let Some(&first) = rows.first() else {
             return Err(self
@@ -234,7 +224,7 @@ impl Grid<'_> {
         let blank_row = "this blank row can be read in two ways: as a row of the board (write its empty cells as '.'), or as a spacer or a heading (take it out)";
         let gap = "the gap above this row can be read in two ways: as a row of the board (give it its separators), or as nothing (take it out)";
         let (top, end) = (rows[0], rows[rows.len() - 1]);
-        let (at, why) = match self.facts.iter().find(|fact| fact.0 == Fact::Break) {
+        let (at, why) = match self.facts.iter().find(|fact| fact.0 == Fact::Gap) {
             Some(&(_, at)) => (at, gap),
             _ if is_empty(top) && (is_heading || beside.clone().any(|at| at < top.into())) => {
                 (top.into(), blank_row)

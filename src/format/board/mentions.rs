@@ -4,8 +4,6 @@
 use itertools::Itertools;
 
 use super::fact::{Fact, Topic};
-use super::{puzzlink, titles};
-use crate::format::cells::lists;
 use crate::format::error::{At, quoted};
 use crate::format::text::{is_among, whole_number};
 use crate::puzzle::Rules;
@@ -16,7 +14,6 @@ const WARPS: &str = "warp warps wrap wraps wraparound torus toroidal";
 const COVER: &str = "fill fills filled filling cover covers covered covering coverage";
 const HOLES: &str = "hole holes block blocks blocked obstacle obstacles";
 const SHAPES: &str = "shape type tiling topology variant geometry diagonal diagonals";
-const SOURCES: &str = "source url link solution answer paths";
 const USUAL: &str = "plain standard classic normal regular numberlink flow free bridges puzzle";
 
 /// A line's key, its value, and whether `:` or `=` stands between. A spreadsheet may have quoted and padded it.
@@ -110,23 +107,7 @@ fn topic_in_words(text: &str) -> Option<Topic> {
     })
 }
 
-fn holds_a_puzzle(line: &str) -> bool {
-    let is_nested = |list: &str| lists::is_object(list) || list.matches('[').count() > 1;
-    (puzzlink::links(line).next().is_some()
-        || lists::opening(line).is_some_and(is_nested)
-        || line.starts_with("LINE#"))
-        && !titles::is_comment(line)
-        && !keyed(line).is_some_and(|(key, ..)| is_among(key, SOURCES))
-}
-
 pub(super) fn mention(line: &str) -> Option<(Fact, At)> {
-    if holds_a_puzzle(line) {
-        let words = "this line holds a puzzle in another form than the rest of the file; give it a file of its own, or if it is a title, start it with '# '";
-        return Some((
-            Fact::Mention(Topic::Puzzle, words.into()),
-            line.trim_start().into(),
-        ));
-    }
     let text = line.trim_start_matches(|c: char| !c.is_alphabetic());
     let topic = match keyed(text) {
         Some((key, value, true)) if topic(key, "true").is_some() => topic(key, value),

@@ -5,6 +5,8 @@ use itertools::Itertools;
 use super::draft::Draft;
 use super::fact::Facts;
 use super::labels::numbers;
+use super::mentions::keyed;
+use super::titles;
 use crate::format::ReadError;
 use crate::format::cells::Symbol;
 use crate::format::error::{expected, refusal};
@@ -28,12 +30,26 @@ pub(super) fn is_link(line: &str) -> bool {
     !line.contains(' ') && (is_known || (is_address(line) && is_a_word))
 }
 
-/// Those in a line that may also have a title, a number or Markdown round them.
+/// Those in a line that may also have a title, a number or Markdown round them. Comments, sources and JSON hold none.
 pub(super) fn links(line: &str) -> impl Iterator<Item = &str> {
-    let words = line.split(|c: char| c.is_whitespace() || ",;|\"'`<>()[]".contains(c));
+    let line = line
+        .trim_start()
+        .trim_start_matches("###")
+        .trim_start_matches("##");
+    let is_about_another = titles::is_comment(line)
+        || line.contains('{')
+        || keyed(line).is_some_and(|(key, ..)| key.eq_ignore_ascii_case("source"));
+    let text = line.split(" #").next().filter(|_| !is_about_another);
+    let words = text
+        .unwrap_or_default()
+        .split(|c: char| c.is_whitespace() || ",;|\"'`*!<>()[]".contains(c));
+    let is_ours = |word: &&str| {
+        let genre = pzprv3::query(word).and_then(|query| query.split_once('/'));
+        genre.is_some_and(|(name, _)| Genre::named(name).is_ok())
+    };
     words
-        .filter(|word| word.contains('?') && is_link(word))
-        .dedup()
+        .filter(is_ours)
+        .dedup_by(|one, other| pzprv3::query(one) == pzprv3::query(other))
 }
 
 pub(super) fn read(url: &str, facts: Facts) -> Result<Draft, ReadError> {

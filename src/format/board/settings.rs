@@ -2,7 +2,7 @@
 
 use super::fact::{Fact, Facts};
 use super::mentions::{HEXAGONS, SQUARES, keyed, mention, names_a_cell, topic};
-use super::titles;
+use super::{puzzlink, titles};
 use crate::format::ReadError;
 use crate::format::cells::{SEPARATORS, lists};
 use crate::format::error::{At, expected, quoted, refusal, refuse};
@@ -135,13 +135,33 @@ fn warps(value: &str) -> Option<Facts> {
     (!awaits_number).then_some(facts)
 }
 
+/// What a title or a comment on a line of its own amounts to.
+pub(super) fn remark(line: &str) -> Option<(Fact, At)> {
+    let is_nested = |list: &str| {
+        let inside = list.strip_prefix('[').unwrap_or_default().trim_start();
+        lists::is_object(list) || inside.starts_with(['[', '{', '"', '\''])
+    };
+    let holds_a_puzzle = puzzlink::links(line).next().is_some()
+        || lists::opening(line).is_some_and(is_nested)
+        || line.starts_with("LINE#");
+    let is_harmless = || {
+        titles::is_comment(line)
+            || keyed(line).is_some_and(|(key, ..)| is_among(key, "url link paths solution answer"))
+    };
+    if holds_a_puzzle && !is_harmless() {
+        Some((Fact::Puzzle, line.trim_start().into()))
+    } else {
+        mention(line)
+    }
+}
+
 /// Takes a line that stands beside a puzzle and cannot be part of it.
 pub(super) fn beside(line: &str, facts: &mut Facts) -> Result<(), ReadError> {
     let bare = line.trim_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c));
     match read(line) {
         Some(set) => facts.extend(set?),
         None if bare.is_empty() => {}
-        None if bare.starts_with('#') || titles::may_be_remark(bare) => facts.extend(mention(line)),
+        None if bare.starts_with('#') || titles::may_be_remark(bare) => facts.extend(remark(line)),
         None => refuse!(
             bare,
             "{} is no part of the puzzle, and no setting. If it is a title, start it with '# '",

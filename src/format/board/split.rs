@@ -4,11 +4,10 @@ use itertools::Itertools;
 
 use super::fact::{Fact, Facts, Topic};
 use super::grid::{self, settle};
-use super::mentions::mention;
 use super::size::{self, Size, Style};
 use super::source::{Contents, Source, Span};
 use super::{plain, settings, titles};
-use crate::format::cells::{Dialect, width_of};
+use crate::format::cells::{Dialect, is_table_rule, width_of};
 use crate::format::error::{expected, quoted, refuse};
 use crate::format::text::{is_blank, lines, offset};
 use crate::format::{PuzzleFormat, ReadError};
@@ -82,10 +81,21 @@ pub(super) fn split(
     let mut chosen = ways.swap_remove(chosen);
     if chosen.spans.len() == 1 && chosen.style.is_empty() {
         let parted = ways.iter().find(|way| way.style.is_empty());
-        let second = parted.and_then(|way| way.spans.get(1));
-        chosen
-            .common
-            .extend(second.map(|span| (Fact::Break, span.of(text).into())));
+        let mut parts = parted
+            .iter()
+            .flat_map(|way| &way.spans)
+            .skip(1)
+            .map(|span| span.of(text));
+        let is_after_a_gap = |part: &&str| {
+            lines(&text[..offset(text, part)])
+                .last()
+                .is_some_and(is_blank)
+        };
+        chosen.common.extend(
+            parts
+                .find(is_after_a_gap)
+                .map(|part| (Fact::Gap, part.into())),
+        );
     }
     Ok(chosen)
 }
@@ -201,7 +211,7 @@ fn contents(text: &str, mut starts: Vec<usize>, style: &Style) -> Result<Content
         }
         let facts = match settings::read(line) {
             Some(facts) => facts?,
-            None if titles::is_title(line) => mention(line).into_iter().collect(),
+            None if titles::is_title(line) => settings::remark(line).into_iter().collect(),
             None => break,
         };
         touching.extend(facts.into_iter().map(|fact| (fact, line)));
@@ -285,21 +295,24 @@ fn sizes(source: Source, text: &str, style: &Style) -> Result<Vec<usize>, ReadEr
 
 /// Where a board of a file without sizes could start: at a title, or after more space than there is between rows.
 fn breaks(source: Source, text: &str) -> Result<Vec<usize>, ReadError> {
-    let has_dots = titles::has_dots(lines(text));
-    let is_a_rule = |line| has_dots && titles::is_dashed(line);
-    let is_row =
-        |line| settings::read(line).is_none() && !titles::is_title(line) && !is_a_rule(line);
+    let is_row = |line| settings::read(line).is_none() && !titles::is_title(line);
     let neighbors = spaced_lines(text).take(1 << 12).tuple_windows();
     let gaps = neighbors
         .filter_map(|(above, below)| (is_row(above.0) && is_row(below.0)).then_some(below.1));
     let (usual, mut starts, mut loose) = (gaps.min().unwrap_or(0), Vec::new(), Some(0));
+    let mut latest = "";
     for (step, (line, gap)) in spaced_lines(text).enumerate() {
         source.budget.check_at(step)?;
-        let is_a_break = gap > usual
-            || is_a_rule(line)
-            || (titles::is_title(line) && settings::read(line).is_none());
+        // A rule that is as wide as the rows may be one.
+        let above = std::mem::replace(&mut latest, line);
+        let is_a_rule = step > 0
+            && titles::is_ruled(line)
+            && !is_table_rule(line)
+            && width_of(line) != width_of(above);
+        let is_a_break =
+            gap > usual || is_a_rule || (titles::is_title(line) && settings::read(line).is_none());
         loose = loose.or(is_a_break.then(|| offset(text, line)));
-        if let Some(start) = loose.take_if(|_| is_row(line)) {
+        if let Some(start) = loose.take_if(|_| !is_a_rule && is_row(line)) {
             source.push(&mut starts, start)?;
         }
     }

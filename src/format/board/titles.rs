@@ -5,10 +5,9 @@
 
 use itertools::Itertools;
 
-use super::plain::is_a_sparse_row;
 use crate::format::EMPTY_SYMBOLS;
 use crate::format::cells::{SEPARATORS, Symbol, is_table_rule, width_of};
-use crate::format::text::{is_blank, offset};
+use crate::format::text::{is_blank, offset, whole_number};
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     let is_word = |word: &&str| word.chars().nth(2).is_some() && Symbol::parse(word).is_none();
@@ -35,20 +34,9 @@ pub(super) fn is_comment(line: &str) -> bool {
         .any(|opening| line.starts_with(opening))
 }
 
-fn is_ruled(line: &str) -> bool {
+pub(super) fn is_ruled(line: &str) -> bool {
     let line = line.trim();
     line.len() > 2 && line.starts_with(['=', '-', '~', '*']) && marks(line).all_equal()
-}
-
-/// Beside empty cells that are dots, such a line is no row.
-pub(super) fn is_dashed(line: &str) -> bool {
-    line.starts_with("---") && line.trim_end().bytes().all(|byte| byte == b'-')
-}
-
-pub(super) fn has_dots<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    lines
-        .take(64)
-        .any(|line| !line.is_empty() && is_a_sparse_row(line))
 }
 
 /// Whether `line` could be other than a row, as far as it can be judged alone.
@@ -92,6 +80,35 @@ pub(super) fn is_title(line: &str) -> bool {
         } else {
             words(line).any(is_name) || is_markup()
         }
+}
+
+/// One board's lines, if its rows are the items of a list, without their numbers or bullets.
+pub(super) fn unlisted<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
+    let (mut marks, mut bare) = (Vec::new(), Vec::new());
+    for &line in lines {
+        let (mark, item) = line
+            .trim_start()
+            .split_once([' ', '\t'])
+            .unwrap_or_default();
+        let number = mark.strip_suffix(['.', ')', ':']).and_then(whole_number);
+        // Among spaces, a dash is a cell.
+        let is_a_bullet = ["-", "*", "•"].contains(&mark)
+            && item.len() > 1
+            && !item.trim_end().contains(char::is_whitespace);
+        let is_an_item = number.is_some() || is_a_bullet;
+        (is_an_item || is_blank(line) || may_be_remark(line)).then_some(())?;
+        marks.extend(is_an_item.then_some(number));
+        bare.push(if is_an_item { item } else { line });
+    }
+    let counts_from = |first| {
+        marks
+            .iter()
+            .zip(first..)
+            .all(|(&own, number)| own == Some(number))
+    };
+    // Beside two rows, a bullet could be a colour. Markdown may number every item 1.
+    let are_alike = marks.len() > 2 && matches!(marks.iter().all_equal_value(), Ok(None | Some(1)));
+    (are_alike || marks.len() > 1 && (counts_from(0) || counts_from(1))).then_some(bare)
 }
 
 /// Takes the titles and comments out of one board's lines. A doubtful line is judged by the others.

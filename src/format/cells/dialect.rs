@@ -41,27 +41,6 @@ pub(crate) fn unframed<'a>(rows: &[&'a str]) -> Option<Vec<&'a str>> {
     (inside.len() > 1 && inside.iter().any(|row| row.trim().chars().count() > 2)).then_some(inside)
 }
 
-/// The rows of a list, without its numbers or bullets. Beside two rows, a bullet could be a colour.
-pub(crate) fn unlisted<'a>(rows: &[&'a str]) -> Option<Vec<&'a str>> {
-    let split = |row: &&'a str| row.trim_start().split_once([' ', '\t']);
-    let (marks, items): (Vec<_>, Vec<_>) = rows.iter().map(split).collect::<Option<_>>()?;
-    let is_numbered = |first| {
-        let number = |mark: &&str| mark.strip_suffix(['.', ')', ':'])?.parse().ok();
-        marks
-            .iter()
-            .map(number)
-            .eq((first..).map(Some).take(rows.len()))
-    };
-    let is_bulleted = rows.len() > 2
-        && ["-", "*", "•"]
-            .iter()
-            .any(|bullet| marks.iter().all(|mark| mark == bullet))
-        && items
-            .iter()
-            .all(|item| item.len() > 1 && is_crowded(&item.trim_end()));
-    (rows.len() > 1 && (is_numbered(0) || is_numbered(1)) || is_bulleted).then_some(items)
-}
-
 /// Whether each byte is a cell, as in most rows.
 fn is_crowded(row: &&str) -> bool {
     const IS_A_CELL: [bool; 256] = {

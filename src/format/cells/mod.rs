@@ -6,7 +6,7 @@ mod nested;
 mod symbol;
 mod table;
 
-pub(super) use dialect::{Dialect, SEPARATORS, is_table_rule, unframed, unlisted, width_of};
+pub(super) use dialect::{Dialect, SEPARATORS, is_table_rule, unframed, width_of};
 pub(super) use nested::Rows;
 pub(super) use symbol::{Row, Symbol, cell};
 pub(super) use table::Table;

@@ -91,16 +91,19 @@ impl Class {
     }
 
     fn of(folder: &Path, scratch: Option<&Arc<Scratch>>) -> io::Result<Self> {
-        let mut strays = Vec::new();
+        let (layout, mut strays) = (Layout::of(folder), Vec::new());
         let mut students: BTreeMap<_, Vec<(PathBuf, Label)>> = BTreeMap::new();
-        for (path, label) in handed_in(folder)? {
+        for path in entries(folder)? {
             let (name, is_folder) = (name_of(&path), path.is_dir());
             let stem = archive::stem(&path).or(name
                 .rsplit_once('.')
                 .filter(|_| is_work(&path))
                 .map(|(stem, _)| stem));
             let own = if is_folder { Some(&*name) } else { stem };
-            match label.or_else(|| Some(Label::new(own?, "", &name))) {
+            match layout
+                .label(&name, is_folder)
+                .or_else(|| Some(Label::new(own?, "", &name)))
+            {
                 Some(label) => students
                     .entry((label.student.clone(), label.id.clone()))
                     .or_default()
@@ -156,38 +159,11 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
         .collect())
 }
 
-fn labelled(folder: &Path) -> io::Result<Vec<(PathBuf, Option<Label>)>> {
-    let layout = Layout::of(folder);
-    let with_label = |path: PathBuf| {
-        let label = layout.label(&name_of(&path), path.is_dir());
-        (path, label)
-    };
-    Ok(entries(folder)?.into_iter().map(with_label).collect())
-}
-
 fn has_labels(folder: &Path) -> io::Result<bool> {
-    Ok(labelled(folder)?.iter().any(|(_, label)| label.is_some()))
-}
-
-/// What is in `folder`, with the download for each section of the class in place of its folder.
-fn handed_in(folder: &Path) -> io::Result<Vec<(PathBuf, Option<Label>)>> {
-    let opened = |(path, label): (PathBuf, Option<Label>)| {
-        let inner = labelled(&path)
-            .ok()
-            .filter(|_| label.is_none() && !path.is_symlink());
-        // One student's own files may be named like a download, but then their programs are not.
-        let is_a_section = |inner: &Vec<(PathBuf, Option<Label>)>| {
-            let work = inner
-                .iter()
-                .filter(|(path, _)| path.is_dir() || is_work(path));
-            let owners: Option<BTreeSet<_>> = work
-                .map(|(_, label)| Some(&label.as_ref()?.student))
-                .collect();
-            owners.is_some_and(|owners| owners.len() > 1)
-        };
-        inner.filter(is_a_section).unwrap_or(vec![(path, label)])
-    };
-    Ok(labelled(folder)?.into_iter().flat_map(opened).collect())
+    let layout = Layout::of(folder);
+    Ok(entries(folder)?
+        .iter()
+        .any(|path| layout.label(&name_of(path), path.is_dir()).is_some()))
 }
 
 pub(super) fn is_archive(path: &Path) -> bool {

@@ -205,8 +205,11 @@ impl<'a> CrossCheck<'a> {
                 .questions(Entry::Outsider(outsider), topic, &reference)
                 .is_empty()
         };
-        let mut entries = self.entries(input.board());
-        entries.retain(|_| self.outsiders.iter().all(is_asked));
+        let entries = if self.outsiders.iter().all(is_asked) {
+            self.entries(input.board())
+        } else {
+            Vec::new()
+        };
         for entry in entries {
             let first = trials.len();
             for question in self.questions(entry, topic, &reference) {

@@ -40,6 +40,8 @@ pub struct Survey {
     pub mistakes: Vec<Mistake>,
     /// Whether it was to keep going, but stopped because a contestant ran out of time again and again.
     pub is_cut_short: bool,
+    /// The boards on which nothing was compared, because each list that could be asked for is too long.
+    pub unasked: usize,
 }
 
 /// How one contestant fared over many comparisons.
@@ -155,8 +157,10 @@ impl CrossCheck<'_> {
         let survey = Mutex::new(Survey::default());
         let check = |index| -> Result<(), SolveError> {
             let input = input(index)?;
+            let mut is_unasked = true;
             for topic in self.topics(input.board()) {
                 let comparison = self.compare(&input, topic)?;
+                is_unasked &= comparison.outcomes.is_empty();
                 let mistakes = mistakes_in(&comparison, index, input.board());
                 let has_hung = mistakes
                     .iter()
@@ -178,6 +182,10 @@ impl CrossCheck<'_> {
                     break;
                 }
             }
+            survey
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .unasked += usize::from(is_unasked);
             Ok(())
         };
         let work = |_| {

@@ -80,6 +80,8 @@ pub(crate) struct Sighting {
     pub rules: Option<Rules>,
     /// Whether the board reaches the top or the bottom, where a row may have been cropped away without trace.
     pub may_be_cropped: bool,
+    /// Whether the picture ends right at one side of the board, and not at the opposite one.
+    pub is_cropped_unevenly: bool,
     /// Whether its clues stand bare, as Numberlink's do, and not on discs.
     pub is_numberlink: bool,
     /// Whether its discs have labels, and colours that the game lacks.

@@ -149,6 +149,24 @@ impl<'a> Terrain<'a> {
             && (spaced(from, to, 3).tuple_windows().all(is_a_line) || is_dotted())
     }
 
+    /// Whether the picture ends at a side that has no outline, though it leaves a margin at the opposite one.
+    /// A cut along a line leaves no other trace.
+    pub fn is_cropped_unevenly(&self) -> bool {
+        let (raster, lattice) = (self.grid.raster, &self.grid.lattice);
+        let rim = |side| self.rim.iter().filter(move |(end, _)| end.1 == side);
+        let margin = |side| {
+            let beyond = rim(side).map(|(end, _)| lattice.beside(lattice.site_of(end.0), side));
+            let depths = beyond.map(|site| raster.depth_of(lattice.center(site)));
+            depths.fold(f32::MIN, f32::max) / lattice.pitch() + 0.5
+        };
+        lattice.tiling == Tiling::Square
+            && self.grid.sides().any(|side| {
+                margin(side) < 0.03
+                    && margin(lattice.tiling.opposite(side)) > 0.2
+                    && rim(side).all(|(_, &stroke)| stroke != Stroke::Thick)
+            })
+    }
+
     /// A board that is no plain block has a thick outline, and no board's lines run on past its end, but at a warp.
     /// It is refused if they do along this `share` of a side.
     pub fn check_rim(&self, share: f32) -> Result<(), PictureError> {
@@ -188,10 +206,13 @@ impl<'a> Terrain<'a> {
                 .exactly_one()
                 .ok()
         };
+        // Hexagons have no lines that could run on, but their outline must not stop short.
+        let is_part_bare = builder.tiling == Tiling::Hex
+            && (self.rim.len()..3 * self.rim.len()).contains(&(4 * bare.len()));
         let cut_off = bare
             .iter()
             .copied()
-            .find(is_at_a_hole)
+            .find(|end| is_part_bare || is_at_a_hole(end))
             .or_else(|| self.grid.is_print().then(stubs)?);
         let is_overrun = |side| {
             overrun(side, 0.28, share)

@@ -64,7 +64,7 @@ impl Solve {
             ));
         }
         self.proving
-            .check(puzzles, &self.files, self.look.output.as_deref())?;
+            .check((puzzles, shared), &self.files, self.look.output.as_deref())?;
         let mut solver = shared.solver(puzzles.len()).engine(engine);
         if let Some(matrix) = self.matrix {
             solver = solver.matrix(matrix);

@@ -45,7 +45,7 @@ impl Unique {
             ));
         }
         self.proving
-            .check(puzzles, &self.files, self.look.output.as_deref())?;
+            .check((puzzles, shared), &self.files, self.look.output.as_deref())?;
         let solver = &self.proving.equip(shared.solver(puzzles.len()));
         self.look
             .present(puzzles, &self.files, shared, solver, |printer| {

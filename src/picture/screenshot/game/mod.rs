@@ -112,6 +112,7 @@ fn read_on(
         drawn: terrain.drawn(|site, side| features.has_pipe(&lattice, site, side, &[0.42]))?,
         rules: raster.rules,
         may_be_cropped: terrain.cells.keys().any(is_at_an_end),
+        is_cropped_unevenly: terrain.is_cropped_unevenly(),
         is_numberlink: false,
         may_be_print: grid.style == Style::Game
             && discs.iter().all(has_a_label)

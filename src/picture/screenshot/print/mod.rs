@@ -98,6 +98,7 @@ fn read_on(
         drawn: terrain.drawn(leaves)?,
         rules: grid.raster.rules,
         may_be_cropped: false,
+        is_cropped_unevenly: terrain.is_cropped_unevenly(),
         is_numberlink: !contents.has_discs,
         may_be_print: false,
         style: grid.style,

@@ -194,11 +194,7 @@ impl Session<'_> {
             let mut advice = self.advice.lock().unwrap_or_else(PoisonError::into_inner);
             advice.extend(self.advice_on((board, rules), outcome));
         }
-        format!(
-            "
-{contestant}{asked}:
-{faults}"
-        )
+        format!("\n{contestant}{asked}:\n{faults}")
     }
 
     /// Where the fault may lie with a default, which a first-time user has not thought about.

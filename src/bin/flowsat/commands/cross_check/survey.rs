@@ -53,6 +53,7 @@ impl Session<'_> {
                 tallies,
                 mistakes,
                 is_cut_short,
+                unasked,
                 ..
             } = run()?;
             let status_of = |(_, tally): &(_, Tally)| match (tally.wrong, tally.cut_off) {
@@ -60,11 +61,12 @@ impl Session<'_> {
                 (0, _) => Status::Undecided,
                 _ => Status::Disagreement,
             };
-            let status = match tallies.iter().map(status_of).max() {
-                Some(worst) => worst,
-                None if count == 0 => Status::Yes,
-                None => Status::Undecided,
+            let least = if unasked > 0 {
+                Status::Undecided
+            } else {
+                Status::Yes
             };
+            let status = tallies.iter().map(status_of).fold(least, Status::max);
             let reports: String = mistakes
                 .iter()
                 .map(|mistake| self.report(mistake, &name_of(mistake.index)))
@@ -95,8 +97,8 @@ impl Session<'_> {
             if is_cut_short {
                 page.note("stopped early, since time ran out again and again");
             }
-            if tallies.is_empty() && count > 0 {
-                page.note("nothing was compared, since every list is longer than --limit");
+            if unasked > 0 {
+                page.note(format!("nothing was compared on {unasked} board(s), since the lists are longer than --limit"));
             }
             Ok(status)
         })
