@@ -14,8 +14,9 @@ pub enum Trouble {
     Undecided(String),
 }
 
-/// What to do here in place of each of the program's options.
-const REMEDIES: [(&str, &str); 5] = [
+/// What to do here in place of each of the program's options and commands.
+const REMEDIES: [(&str, &str); 6] = [
+    ("`flowsat ", "Open the puzzle's own text or link"),
     (
         "--hole",
         "Write an empty cell as a full stop. For holes, write @ and add the line \"holes: @\"",
@@ -40,7 +41,10 @@ pub fn for_the_page(message: &str) -> String {
     let Some((_, remedy)) = REMEDIES.iter().find(|(option, _)| message.contains(option)) else {
         return message.replace("the file holds", "this holds");
     };
-    let before = &message[..message.find(" --").unwrap_or(message.len())];
+    let before = &message[..message
+        .find(" --")
+        .or(message.find(" `flowsat "))
+        .unwrap_or(message.len())];
     let cut = before
         .rfind([';', '('])
         .or(before.rfind(','))

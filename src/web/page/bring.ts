@@ -1,9 +1,9 @@
 // The ways in which a board arrives: files, pastes, links, examples and the generator.
 
 import type { Desk } from "./desk";
-import { byId, element, input, messageOf, onPress, select, sentence, setEnabled, setText } from "./dom";
+import { byId, element, input, messageOf, onPress, part, select, sentence, setEnabled, setText } from "./dom";
 import { EXAMPLES, FIRST_BOARD } from "./examples";
-import { CUT_SHORT, isLink, readLink } from "./link";
+import { CUT_SHORT, linkIn, readLink } from "./link";
 import type { Bookmark, Draft, Rules, Work } from "./protocol";
 import { Cancelled, type Searcher } from "./searcher";
 
@@ -66,11 +66,12 @@ export class Bringer {
 
   /** A link opens over what was saved, which Undo brings back. */
   async begin() {
+    const { hash } = location;
     if (this.desk.isFresh) {
       await this.read(encoded(FIRST_BOARD), { rules: FLOW_FREE });
       this.desk.past = [];
     }
-    await this.fromAddress();
+    await this.fromAddress(hash);
   }
 
   private watchDropsAndPastes() {
@@ -112,18 +113,16 @@ export class Bringer {
   }
 
   private async fromText(text: string) {
-    if (!isLink(text)) return this.read(encoded(text), {});
-    const { board, rules } = readLink(text);
+    const link = linkIn(text);
+    if (!link) return this.read(encoded(text), {});
+    const { board, rules } = readLink(link);
     await this.read(encoded(board), { rules }).catch((error: unknown) => {
       throw error instanceof Cancelled ? error : new Error(CUT_SHORT);
     });
   }
 
-  private async fromAddress() {
-    if (!location.hash.startsWith("#v=")) return;
-    await this.fromText(location.hash);
-    // From here on the board may change, and a reload must not bring the link's back.
-    history.replaceState(null, "", location.pathname + location.search);
+  private async fromAddress(hash = location.hash) {
+    if (hash.startsWith("#v=")) await this.fromText(hash);
   }
 
   private async read(bytes: Uint8Array, given: { rules?: Rules; picture?: File; bookmark?: Bookmark }) {
@@ -174,6 +173,9 @@ export class Bringer {
     const before = this.desk.work;
     this.desk.redraft(draft, { bookmark: undefined, assumes_rules: undefined, last: undefined, ...more });
     this.before = before === this.desk.work ? undefined : before;
+    // A reload must not bring back a link that was opened before.
+    history.replaceState(null, "", location.pathname + location.search);
+    part(document, "#tools input", HTMLInputElement).checked = true;
     this.showSource(picture);
     this.showTab(picture && !more.lines ? "edit" : "play");
   }

@@ -16,10 +16,11 @@ export function writeLink(board: string, rules: Rules): string {
 export const CUT_SHORT =
   "This link is cut short, as some apps do to long ones. Ask for the whole link, or for the puzzle's text.";
 
-export const isLink = (text: string) => /^[^\s#]*#v=\S*$/.test(text.trim());
+/** The fields of a link in one line of text. A chat may have put words before it, and the end of a sentence after its last row. */
+export const linkIn = (text: string) => /^.*?#(v=\S*).*$/.exec(text.trim())?.[1]?.replace(/%0A\)?[.,!]?$/, "%0A");
 
-export function readLink(text: string): { board: string; rules: Rules } {
-  const fields = new URLSearchParams(text.slice(text.indexOf("#") + 1).trim());
+export function readLink(link: string): { board: string; rules: Rules } {
+  const fields = new URLSearchParams(link);
   const [board, named] = [fields.get("board"), fields.get("rules")?.split(",").filter(Boolean)];
   if (Number(fields.get("v")) > 1) throw new Error("This link is from a later version of the page.");
   // The first line is the size, which alone could pass for a board.

@@ -58,7 +58,7 @@ async function start() {
   const desk = new Desk(await Engine.start(module), module);
   const verdict = new Verdict(desk);
   const modes = {
-    play: new Playing(desk),
+    play: new Playing(desk, verdict),
     edit: new Editing(desk, verdict),
     solve: new Solving(desk),
     explain: new Explaining(desk),

@@ -18,6 +18,7 @@ function nameOf({ covers_board, no_zigzag }: Rules): string {
 export class Verdict {
   /** The reason, or where two solutions differ. */
   marks: Marks | undefined;
+  tone: Tone = "waiting";
   /** The board that a repair made, and the cells that it changed. */
   private repaired: { draft: Draft; cells: Cell[] } | undefined;
   private readonly searcher: Searcher;
@@ -41,7 +42,7 @@ export class Verdict {
     this.judge().catch((error: unknown) => {
       if (error instanceof Cancelled && !error.byUser) return;
       // What has been proved stands, even if its rating or its reason is not found.
-      if (element("verdict").dataset.tone === "waiting")
+      if (this.tone === "waiting")
         this.show("undecided", "Not Decided", sentence(messageOf(error).replace("Not Decided: ", "")));
       else setText("verdict-detail", `Details are ${messageOf(error)}`);
     });
@@ -97,7 +98,7 @@ export class Verdict {
   }
 
   private show(tone: Tone, title: string, detail: string) {
-    element("verdict").dataset.tone = tone;
+    element("verdict").dataset.tone = this.tone = tone;
     setText("verdict-title", title);
     setText("verdict-detail", detail);
     button("retry").hidden = tone !== "undecided";

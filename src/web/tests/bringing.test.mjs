@@ -136,3 +136,26 @@ onEachDevice("copied cells are read as text, and an error stands beside its text
   assert.doesNotMatch(await visit.page.locator("#text-error").textContent(), /--/);
   await visit.shot("text-error");
 });
+
+onEachDevice("a link is found in a sentence, and what went before leaves no trace", async (visit) => {
+  await visit.go("#v=1&rules=&board=5+5%0AA..");
+  await visit.sees("cut short");
+  await visit.tab("Edit");
+  await visit.tool("Erase");
+  await visit.send("paste", `Try this (${visit.site.address}#v=1&rules=&board=3+1%0AA.A%0A). It is easy`);
+  assert.equal(await visit.text(), "3 1\nA.A\n");
+  await visit.tab("Edit");
+  await visit.sees("Drag a dot to move it");
+  await visit.reload();
+  assert.ok(await visit.page.locator("#notice").isHidden());
+  await visit.send("paste", "Or this: https://puzz.link/p?numlin/4/1/1h1");
+  assert.equal(await visit.text(), "4 1\n1..1\n");
+  await visit.send("paste", "p cnf 1 1\n1 0\n");
+  await visit.sees("not a puzzle. Open the puzzle's own text or link");
+});
+
+onEachDevice("a board with no solution says so while it is played", async (visit) => {
+  await visit.send("paste", "rules: both\nA..A\n....\n....");
+  await visit.drag([0, 0], [0, 1]);
+  await visit.sees("This board has no solution");
+});

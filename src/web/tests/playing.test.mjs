@@ -46,7 +46,7 @@ inEachBrowser("a board is played by dragging, over bridges and through warps", a
 });
 
 onEachDevice("a drag past the rim follows the edge, and a warp stays taken", async (visit) => {
-  await visit.send("paste", "warps: all\nA...A\nB...B\n.....");
+  await visit.send("paste", "rules: none\nwarps: all\nA...A\nB...B\n.....");
   await visit.sees("Arrows lead to the far side");
   await visit.drag([0, 0], [-0.55, 0.4], [-0.9, 1.5], [-0.9, 3]);
   assert.deepEqual(await visit.lines(), ["00 01 02 03"]);

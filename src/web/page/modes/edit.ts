@@ -158,8 +158,7 @@ export class Editing implements Mode {
     const lost = PARTS.filter((part) => to[part].length < now[part].length);
     const why =
       tiling === "hex" && width % 2 && lost.includes("warps") ? " Rows of hexes wrap only if the width is even." : "";
-    if (lost.length)
-      desk.notify(`Some ${lost.join(" and ")} do not fit this shape.${why} They come back if you change it back.`);
+    if (lost.length) desk.notify(`Some ${lost.join(" and ")} do not fit this shape.${why} Undo brings them back.`);
   }
 
   private showShape() {

@@ -7,6 +7,7 @@ import { CELL, distance, edgesOf, Geometry, isSame, isSameEdge, type Point } fro
 import type { Overlay } from "../picture";
 import type { Cell, Edges, Hand, Hint } from "../protocol";
 import type { Searcher } from "../searcher";
+import type { Verdict } from "../verdict";
 import type { Gesture, Mode } from "./mode";
 
 const NONE: Edges = { on: [], off: [] };
@@ -19,7 +20,10 @@ export class Playing implements Mode {
   private readonly known = new Set<string | null>();
   private isCrossing = false;
 
-  constructor(private readonly desk: Desk) {
+  constructor(
+    private readonly desk: Desk,
+    private readonly verdict: Verdict,
+  ) {
     this.searcher = desk.newSearcher();
     desk.watchers.push((isAnotherPuzzle) => {
       if (isAnotherPuzzle || !this.isBeingTraced()) this.shown = undefined;
@@ -172,6 +176,8 @@ export class Playing implements Mode {
     const { draft, rules } = this.desk.work;
     if (this.desk.look.standing?.is_solved !== false) return "";
     if (this.isCrossing) return "Tap between two cells to add or remove a cross.";
+    // On a phone, the play takes the verdict's place.
+    if (this.verdict.tone === "unsolvable") return "This board has no solution. Edit shows why.";
     if (draft.warps.length) return "Arrows lead to the far side. Drag onto one, lift, and go on from there.";
     if (draft.bridges.length) return "Join the dots. Two lines cross straight over each bridge.";
     const [fill, beside] = [
