@@ -253,6 +253,8 @@ fn no_puzzle_passes_for_a_title_in_a_file_of_another_form() {
     for line in [
         "Monday {}",
         "2. {}",
+        "#2 {}",
+        "Puzzle #2: {}",
         "- {}",
         "day: {}",
         "[Monday]({})",

@@ -32,14 +32,17 @@ pub(super) fn is_link(line: &str) -> bool {
 
 /// Those in a line that may also have a title, a number or Markdown round them. Comments, sources and JSON hold none.
 pub(super) fn links(line: &str) -> impl Iterator<Item = &str> {
+    // A heading and a number are no comments.
+    let line = line.trim_start();
+    let is_a_title = |rest: &&str| rest.starts_with(|c: char| c == '#' || c.is_ascii_digit());
     let line = line
-        .trim_start()
-        .trim_start_matches("###")
-        .trim_start_matches("##");
+        .strip_prefix('#')
+        .filter(is_a_title)
+        .map_or(line, |rest| rest.trim_start_matches('#'));
     let is_about_another = titles::is_comment(line)
         || line.contains('{')
         || keyed(line).is_some_and(|(key, ..)| key.eq_ignore_ascii_case("source"));
-    let text = line.split(" #").next().filter(|_| !is_about_another);
+    let text = line.split(" # ").next().filter(|_| !is_about_another);
     let words = text
         .unwrap_or_default()
         .split(|c: char| c.is_whitespace() || ",;|\"'`*!<>()[]".contains(c));

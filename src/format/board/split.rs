@@ -87,9 +87,10 @@ pub(super) fn split(
             .skip(1)
             .map(|span| span.of(text));
         let is_after_a_gap = |part: &&str| {
-            lines(&text[..offset(text, part)])
-                .last()
-                .is_some_and(is_blank)
+            let before = &text[..offset(text, part)];
+            lines(&before[before.trim_end().len()..])
+                .skip(1)
+                .any(is_blank)
         };
         chosen.common.extend(
             parts
