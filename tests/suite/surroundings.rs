@@ -314,7 +314,7 @@ fn lists_rules_and_gaps_add_no_cells_and_take_none() {
         &[".AA./.CC./RGBY/RGBY"],
     );
     assert_reads_as("A.A\nB.B\n\nA-A\n---\nB-B", &["A.A/B.B", "A.A/.../B.B"]);
-    assert_reads_as("0. 1. 1.\n0. 2. 2.\n0. 3. 3.", &[".AA/.BB/.CC"]);
+    assert_refused("0. 1. 1.\n0. 2. 2.\n0. 3. 3.", &["colour 0"]);
     assert_reads_as("A,,B\n# the middle\n,,\nA,,B", &["A.B/.../A.B"]);
     assert_reads_as("- A A\n- B B\n- C C", &[".AA/.BB/.CC"]);
     assert_reads_as("A..A\nB..B\n-----\nA..B\nA..B", &["A..A/B..B", "A..B/A..B"]);
