@@ -75,7 +75,7 @@ pub(super) fn read(
         };
         grid.of_lines(&body, &remarks)
     };
-    // The marks may be cells after all, such as NumPy's `1.`.
+    // The marks may be cells after all.
     if let Some(Ok(mut board)) = titles::unlisted(&body).map(|items| of_body(items, facts.clone()))
     {
         board.add_notes(["the number or the bullet before each row is left out".to_owned()]);
