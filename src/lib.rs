@@ -46,6 +46,7 @@
 //! Without default features the library runs on `wasm32-unknown-unknown`, on one thread. It has no
 //! other programs there, no reading of the memory in use, and no clock but [`Solver::clock`].
 
+#![forbid(unsafe_code)]
 // What only grading uses of the other modules is left to the linker.
 #![cfg_attr(not(feature = "grading"), allow(dead_code, unused_imports))]
 

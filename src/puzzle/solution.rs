@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::{Board, Cell, Color};
+use super::{Board, Cell, Color, Rules};
 
 /// One path for each colour. A hint, or a path listed alone, leaves the other colours empty.
 ///
@@ -55,6 +55,12 @@ impl Solution {
             .map(|step| step.0)
             .dedup()
             .collect()
+    }
+
+    /// Whether this solution of `board` leaves a cell or a lane unused.
+    pub fn leaves_a_gap(&self, board: &Board) -> bool {
+        let covering = Rules::NUMBERLINK.covering(true);
+        !board.check(covering, self).is_empty()
     }
 
     /// The cells of one colour's path, endpoints included.

@@ -172,15 +172,12 @@ impl Run<'_> {
     fn connects_without_cover(&self, verdict: Option<&Uniqueness>) -> Result<bool, SolveError> {
         const MOST_COVERING: u32 = 10_000;
         let board = self.board;
-        let leaves_a_gap = |solution: &Solution| {
-            !board
-                .check(Rules::NUMBERLINK.covering(true), solution)
-                .is_empty()
-        };
         match verdict.filter(|_| self.rules.admit_shortcuts()) {
             Some(Uniqueness::Unsolvable) => return Ok(false),
-            Some(Uniqueness::Unique(only)) => return Ok(leaves_a_gap(only)),
-            Some(Uniqueness::Several(one, other)) if leaves_a_gap(one) || leaves_a_gap(other) => {
+            Some(Uniqueness::Unique(only)) => return Ok(only.leaves_a_gap(board)),
+            Some(Uniqueness::Several(one, other))
+                if one.leaves_a_gap(board) || other.leaves_a_gap(board) =>
+            {
                 return Ok(true);
             }
             _ => {}

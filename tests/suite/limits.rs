@@ -214,7 +214,7 @@ fn a_long_file_of_json_lines_takes_little_more_memory_than_its_text() {
 }
 
 #[test]
-fn more_threads_never_decide_less() {
+fn a_puzzle_that_fits_alone_is_decided_on_any_number_of_threads() {
     let folder = Folder::new();
     let ends = [3 * 60 + 2, 56 * 60 + 56];
     let cells = (0..3600)
@@ -224,19 +224,20 @@ fn more_threads_never_decide_less() {
         "open.txt",
         &cells.chunks(60).map(String::from_iter).join("\n"),
     );
-    folder.write("large.txt", &format!("A{}A", ".".repeat(150_000)));
-    for jobs in [1, 8] {
-        folder
-            .run(&format!(
-                "open.txt --covers_board --max-memory 16M --jobs {jobs}"
-            ))
-            .ends(0);
-        folder
-            .run(&format!(
-                "{} -f grid --max-memory 66M --jobs {jobs}",
-                "large.txt ".repeat(8)
-            ))
-            .ends(0);
+    folder.write("long.txt", &format!("A{}A", ".".repeat(150_000)));
+    let rows = format!("{}\n", ".".repeat(700)).repeat(699);
+    folder.write("large.txt", &format!("A{}A\n{rows}", ".".repeat(698)));
+    let (long, large) = ("long.txt ".repeat(8), "large.txt ".repeat(8));
+    // Each limit has room for one board, and not for one on each thread.
+    for command in [
+        "open.txt --covers_board --max-memory 16M".to_owned(),
+        format!("{long} -f grid --max-memory 66M"),
+        format!("{large} -f grid --max-memory 180M"),
+        format!("repair {long} --max-memory 100M"),
+    ] {
+        for jobs in [1, 8] {
+            folder.run(&format!("{command} --jobs {jobs}")).ends(0);
+        }
     }
 }
 

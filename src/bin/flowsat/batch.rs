@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use flowsat::{Board, Undecided};
 
+use crate::allocator;
 use crate::args::Shared;
 use crate::figure::Figure;
 use crate::output::{Destination, note};
@@ -219,7 +220,7 @@ impl Page<'_, '_> {
     }
 
     /// Puzzles share the process's memory. One that runs out of it beside others, before it has
-    /// shown anything, is done again alone, so that more threads never decide less.
+    /// shown anything, is done again alone, so that more threads do not decide less.
     pub fn with_enough_memory<T>(
         &self,
         work: impl Fn() -> Result<T, Failure>,
@@ -239,6 +240,7 @@ impl Page<'_, '_> {
         self.batch.changed.notify_all();
         drop(stream);
         let alone = floor.write();
+        allocator::release();
         let result = work();
         drop(alone);
         self.batch.wanting_the_floor.fetch_sub(1, Relaxed);
@@ -308,6 +310,9 @@ pub(crate) fn run<'a>(
     let (first, end, jobs) = (size.first, size.end, size.jobs);
     if let Destination::Numbered(files) = destination {
         files.start(first);
+    }
+    if jobs > 1 {
+        allocator::keep_at_most(size.memory / 32 / jobs as u64);
     }
     let count = end - first;
     let stream = Stream {

@@ -1,5 +1,6 @@
 //! The `flowsat` program: the only code that prints. It uses the library as any other program would.
 
+mod allocator;
 mod args;
 mod assignment;
 mod batch;

@@ -92,12 +92,15 @@ impl Convert {
         self.binding
             .print(output, &self.files, &contents, shared, |page| {
                 let name = puzzles.name(page.index);
-                let budget = solver.budget();
-                let board = puzzles.board(page.index, &budget)?;
-                let explanation = solver
-                    .within(&budget)
-                    .explain(&board)
-                    .map_err(|error| Failure::from(error).about(&name))?;
+                let (board, explanation) = page.with_enough_memory(|| {
+                    let budget = solver.budget();
+                    let board = puzzles.board(page.index, &budget)?;
+                    let explanation = solver
+                        .within(&budget)
+                        .explain(&board)
+                        .map_err(|error| Failure::from(error).about(&name))?;
+                    Ok((board, explanation))
+                })?;
                 let solved = match explanation.conclusion {
                     Conclusion::Solved(solution, difficulty) => Some((solution, difficulty)),
                     Conclusion::Unsolvable(_) => {

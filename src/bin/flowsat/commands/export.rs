@@ -12,7 +12,7 @@ use flowsat::{Board, Budget, Export as Kind, ExportError, Formula, Solution, Sol
 use itertools::Itertools;
 
 use crate::args::{Reduction, Shared, Target};
-use crate::batch::{self, Size};
+use crate::batch::{self, Page, Size};
 use crate::input::{self, Puzzles, name_of};
 use crate::output::{Destination, has_extension, is_pattern, make_folder, numbered};
 use crate::status::{Done, Failure, Status};
@@ -107,7 +107,7 @@ impl Export {
         } else {
             Size::side_by_side(puzzles.len(), shared)
         };
-        batch::run_plain(size, |page| {
+        let export = |page: &Page| {
             let solver = shared.solver(1);
             let budget = solver.budget();
             let board = &puzzles.board(page.index, &budget)?;
@@ -162,7 +162,8 @@ impl Export {
             write_cubes(solver, board, &cubes, share, folder).map_err(named)?;
             page.note(format!("wrote {count} cube(s) to {}", folder.display()));
             Ok(Status::Yes)
-        })
+        };
+        batch::run_plain(size, |page| page.with_enough_memory(|| export(page)))
     }
 }
 

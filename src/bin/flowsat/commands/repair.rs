@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use flowsat::{PuzzleFormat, Rules};
+use flowsat::PuzzleFormat;
 use itertools::{Itertools, chain};
 
 use crate::args::Shared;
@@ -40,12 +40,13 @@ impl Repair {
         let solver = shared.solver(puzzles.len());
         let size = Size::side_by_side(puzzles.len(), shared);
         let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
-            let (name, budget) = (puzzles.name(page.index), solver.budget());
-            let board = puzzles.board(page.index, &budget)?;
-            let repair = solver
-                .within(&budget)
-                .repair(&board)
-                .map_err(|error| Failure::from(error).about(&name))?;
+            let name = puzzles.name(page.index);
+            let repair = page.with_enough_memory(|| {
+                let budget = solver.budget();
+                let board = puzzles.board(page.index, &budget)?;
+                let repair = solver.within(&budget).repair(&board);
+                repair.map_err(|error| Failure::from(error).about(&name))
+            })?;
             page.push(Item::Block(
                 repair.board.to_text(PuzzleFormat::Native)?.into_bytes(),
             ));
@@ -74,12 +75,9 @@ fn flaws(repair: &flowsat::generate::Repair) -> impl Iterator<Item = String> {
         .filter(|(_, path)| path.len() == 2)
         .map(|(color, _)| board.label(color))
         .join(", ");
-    let has_gaps = !board
-        .check(Rules::NUMBERLINK.covering(true), solution)
-        .is_empty();
     chain(
         (!touching.is_empty()).then(|| format!("the ends of {touching} stand side by side")),
-        has_gaps.then(|| {
+        solution.leaves_a_gap(board).then(|| {
             "its solution leaves cells empty; to have them filled, add --covers_board".to_owned()
         }),
     )
