@@ -181,6 +181,25 @@ fn one_bad_answer_affects_one_puzzle() {
 }
 
 #[test]
+fn an_echo_before_or_after_each_answer_stays_with_its_board() {
+    let folder = Folder::new();
+    let boards = ["A.A\nB.B\n", "A.B\nB.A\n", "B.B\nA.A\n", "A..A\n"];
+    let answers = ["AAA\nBBB\n", "No Solutions\n", "BBB\nAAA\n", "AAAA\n"];
+    folder.write("boards.txt", &boards.join("\n"));
+    for (one, other) in [(boards, answers), (answers, boards)] {
+        let output = one.iter().interleave(&other).join("\n");
+        assert_eq!(statuses(&folder, &output), "vvvv", "{output}");
+        let wrong = output.replace("BBB\nAAA", "BBB\nA.A");
+        assert_eq!(statuses(&folder, &wrong), "vviv", "{wrong}");
+    }
+    let labelled = answers.iter().zip(boards);
+    let output = labelled
+        .map(|(answer, board)| format!("{answer}Original:\n{board}"))
+        .join("");
+    assert_eq!(statuses(&folder, &output), "vvvv", "{output}");
+}
+
+#[test]
 fn json_answers_go_by_their_numbers() {
     let folder = Folder::new();
     folder.write("boards.txt", &"2 1\nAA\n".repeat(3));

@@ -16,6 +16,7 @@ pub(super) struct Reader<'a> {
     board: &'a Board,
     own: Finder<'a>,
     later: Vec<Finder<'a>>,
+    earlier: Option<Finder<'a>>,
     budget: &'a Budget,
 }
 
@@ -36,8 +37,25 @@ impl<'a> Reader<'a> {
             board,
             own,
             later,
+            earlier: None,
             budget,
         })
+    }
+
+    /// Names the board before this one, whose echo may follow its answer.
+    pub fn follow(&mut self, style: Style, board: &'a Board) -> Result<(), Undecided> {
+        self.earlier = Some(Finder::new(style, (board, &[]), false, self.budget)?);
+        Ok(())
+    }
+
+    /// What follows the earlier board, if the lines begin with it, bare.
+    fn after_an_earlier_echo(&self) -> Result<Option<Lines<'a>>, Undecided> {
+        let Some(finder) = &self.earlier else {
+            return Ok(None);
+        };
+        let (next, rest) = finder.next(&self.lines, 0)?;
+        let is_bare = matches!(next, Next::Answer(claim, Form::Drawing) if claim.is_surely_empty(finder.labels.board));
+        Ok(is_bare.then_some(rest))
     }
 
     /// Whether `lines` begin with an answer to a later board.
@@ -162,6 +180,14 @@ impl<'a> Reader<'a> {
                 Next::Closing(_) => false,
                 Next::Chatter => true,
             };
+            if is_foreign
+                && answers.is_empty()
+                && !self.is_later(&self.lines)?
+                && let Some(rest) = self.after_an_earlier_echo()?
+            {
+                self.lines = rest;
+                continue;
+            }
             // Paths that miss some of this board's endpoints may be right for the next.
             let is_doubtful = matches!(&next, Next::Answer(claim, Form::List | Form::PathLines) if !claim.has_all_pairs_of(board));
             let latest = answers.last().filter(|_| just_one);

@@ -24,6 +24,8 @@ pub struct Transcript {
     numbered: Option<Numbered>,
     /// The first few boards after the next one.
     later: Vec<Board>,
+    /// The board that was last reported on, if others follow it.
+    earlier: Option<Board>,
     /// The last report stopped before any closing line, so a count that comes next is still its own.
     count_may_follow: bool,
     /// The output as it came, if reading changed it.
@@ -88,6 +90,7 @@ impl Transcript {
             taken: Some(0),
             style,
             later: Vec::new(),
+            earlier: None,
             count_may_follow: false,
         })
     }
@@ -147,7 +150,11 @@ impl Transcript {
             ),
         };
         let is_last = later.is_empty();
+        let earlier = std::mem::replace(&mut self.earlier, (!is_last).then(|| board.clone()));
         let mut reader = Reader::new(Lines(&text[start..]), self.style, (board, later), budget)?;
+        if let Some(earlier) = &earlier {
+            reader.follow(self.style, earlier)?;
+        }
         let mut report = reader.report(
             question == Question::OneSolution && !is_last,
             self.count_may_follow,

@@ -75,6 +75,8 @@ impl Verify {
         let mut output = output.allowing_other_text(profile.other_text);
         if self.strict {
             output = output.strict(profile.answer_format);
+        } else if self.answer_format.is_some() {
+            note("flowsat: note: the format is checked only with --strict");
         }
         let mut worst = Status::Yes;
         for index in share.clone() {
