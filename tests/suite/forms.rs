@@ -176,6 +176,7 @@ fn what_is_assumed_or_dropped_is_said() {
             "A..A/B..B",
             "spaces are read as empty cells",
         ),
+        ("A A\nB B", "AA/BB", "--empty ' '"),
         ("AB.AB....", "AB.AB....", "WIDTH HEIGHT"),
         (
             "0,1,2\n1,0,1\n2,0,2\n0,0,0",

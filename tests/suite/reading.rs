@@ -185,6 +185,47 @@ fn a_file_may_hold_several_boards() {
 }
 
 #[test]
+fn a_ruled_line_as_wide_as_the_rows_is_no_row_beside_dots() {
+    let (one, other) = ("A..A\nB..B\n", "A.B.\nA.B.\n");
+    for (rule, gap, size) in
+        itertools::iproduct!(["----", "****", "~~~~"], ["", "\n"], ["", "4 2\n"])
+    {
+        let text = format!("{size}{one}{gap}{rule}\n{gap}{size}{other}{rule}\n");
+        assert_reads_as(&text, &["A..A/B..B", "A.B./A.B."]);
+    }
+    assert_reads_as("Easy one\n----\nA..A\nB..B", &["A..A/B..B"]);
+    assert_reads_as("----\nA--A", &["..../A..A"]);
+    assert_reads_as("holes: *\n****\nA..A", &["holes: @/@@@@/A..A"]);
+    assert_reads_as(
+        "holes: *\n\n****\nA..A\n\nA.A.\n****",
+        &["holes: @/@@@@/A..A", "holes: @/A.A./@@@@"],
+    );
+    assert_refused("4 3\nA..B\n----\nA..B", &["colour - has 4 endpoints"]);
+}
+
+#[test]
+fn a_name_whose_letters_pair_up_is_no_row_unless_a_size_says_so() {
+    assert_refused("Anna\nB..B\nC..C", &["line 1", "as a title"]);
+    assert_refused("Hannah\n\nB....B\nC....C", &["line 1", "as a title"]);
+    assert_reads_as("# Anna\nB..B\nC..C", &["B..B/C..C"]);
+    assert_reads_as("4 2\nAnna\nB..B", &["AnnA/B..B"]);
+    assert_reads_as("Abba\nA..a", &["Abba/A..a"]);
+}
+
+#[test]
+fn links_may_stand_in_a_table_and_only_its_own_after_a_file() {
+    let link = |body| format!("https://puzz.link/p?numlin/3/1/{body}");
+    let (one, other) = (link("1g1"), link("11g"));
+    assert_reads_as(
+        &format!("| Name | Link |\n|---|---|\n| First | {one} |\n| Second | [play]({other}) |"),
+        &["1.1", "11."],
+    );
+    let file = "pzprv3\nnumlin\n1\n3\n1 . 1\n0 0\n";
+    assert_reads_as(&format!("{file}{one}"), &["1.1"]);
+    assert_refused(&format!("{file}{other}"), &["line 7", "another form"]);
+}
+
+#[test]
 fn what_is_ambiguous_or_damaged_is_refused() {
     assert_refused(
         "A.A\nB.B\n\nC.C\nD.D\n",

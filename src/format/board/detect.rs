@@ -2,7 +2,7 @@
 
 use super::source::Source;
 use super::{contest, level, pairs, puzzlink, settings, size, titles};
-use crate::format::cells::lists;
+use crate::format::cells::{is_table_rule, lists};
 use crate::format::pzprv3::OPENING;
 use crate::format::text::{lines, offset};
 use crate::format::{PuzzleFormat, ReadError};
@@ -29,7 +29,7 @@ pub(super) fn format_of(text: &str) -> Result<PuzzleFormat, ReadError> {
             _ if level::is_level(line) => return Ok(PuzzleFormat::Levels),
             _ if settings::read(line).is_some() => {}
             _ if lists::opening(line).is_some_and(is_a_list) => return Ok(PuzzleFormat::Json),
-            _ if titles::may_be_remark(line) => {}
+            _ if titles::may_be_remark(line) || is_table_rule(line) => {}
             _ => return Ok(PuzzleFormat::Native),
         }
     }

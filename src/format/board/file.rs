@@ -10,6 +10,7 @@ use super::mentions::mention;
 use super::source::{Contents, Source};
 use super::{contest, grid, json, level, pairs, plain, puzzlink, pzprv3, settings, split, titles};
 use crate::budget::Budget;
+use crate::format::cells::is_table_rule;
 use crate::format::error::refuse;
 use crate::format::pzprv3::contents as pzprv3_contents;
 use crate::format::text::{Text, decode, lines, offset};
@@ -176,7 +177,7 @@ fn one_line(
 }
 
 fn links(source: Source, all: &mut Contents) -> Result<(), ReadError> {
-    for line in lines(&source.text.content) {
+    for line in lines(&source.text.content).filter(|line| !is_table_rule(line)) {
         let links = puzzlink::links(line).collect_vec();
         let Some((&first, &last)) = links.first().zip(links.last()) else {
             one_line(source, line, PuzzleFile::is_url, all)?;

@@ -1,6 +1,7 @@
 //! One board from its rows. Where the rows can be meant in several ways, just one of them must make a board.
 
 use itertools::{Itertools, chain};
+use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Stated};
 use super::fact::{Fact, Facts};
@@ -65,9 +66,24 @@ pub(super) fn read(
         numbers: header.iter().flat_map(|line| line.1.clone()).collect(),
         at: line.trim_start().into(),
     });
+    if body.iter().any(|line| titles::is_ruled(line)) {
+        // Between two rows it may be one of them, mistyped.
+        let is_row =
+            |line: &&str| !is_blank(line) && !titles::is_ruled(line) && !titles::is_title(line);
+        let rows = body.iter().copied().filter(is_row).map(At::from).minmax();
+        let (first, last) = rows.into_option().unwrap_or_default();
+        let is_a_rule = rule_test(source, text);
+        body.retain(|&line| (first..last).contains(&line.into()) || !is_a_rule(line));
+    }
     let of_body = |mut body: Vec<&str>, mut facts: Facts| {
         let remarks = titles::take_remarks(&mut body);
         facts.extend(remarks.iter().copied().filter_map(settings::remark));
+        if let Some(name) = titles::name_above(&body).filter(|_| size.is_none()) {
+            refuse!(
+                name,
+                "this can be read in two ways: as a title (start it with '# '), or as a row (give the board a line WIDTH HEIGHT)"
+            );
+        }
         let grid = Grid {
             source,
             facts: &facts,
@@ -75,13 +91,38 @@ pub(super) fn read(
         };
         grid.of_lines(&body, &remarks)
     };
-    // The marks may be cells after all.
-    if let Some(Ok(mut board)) = titles::unlisted(&body).map(|items| of_body(items, facts.clone()))
-    {
-        board.add_notes(["the number or the bullet before each row is left out".to_owned()]);
-        return Ok(board);
+    match titles::unlisted(&body).map(|items| of_body(items, facts.clone())) {
+        Some(Ok(mut board)) => {
+            board.add_notes(["the number or the bullet before each row is left out".to_owned()]);
+            Ok(board)
+        }
+        Some(Err(error)) if error.limit().is_some() => Err(error),
+        // The marks may be cells after all.
+        _ => of_body(body, facts),
     }
-    of_body(body, facts)
+}
+
+/// Tells a ruled line of `text` from a row of any width: the rows have dots, and nothing makes its mark a cell.
+pub(super) fn rule_test(source: Source, text: &str) -> impl Fn(&str) -> bool {
+    let options = source.options;
+    let meaningful = lines(text).filter(|line| {
+        !titles::is_ruled(line) && (!titles::may_be_remark(line) || settings::read(line).is_some())
+    });
+    let common = source.common.iter().filter_map(|fact| match fact.0 {
+        Fact::HoleSymbol(hole) => Some(hole),
+        _ => None,
+    });
+    let named = [options.empty, options.hole, options.bridge]
+        .into_iter()
+        .flatten();
+    let symbols: FxHashSet<char> = chain!(meaningful.flat_map(str::chars), common, named).collect();
+    move |line| {
+        titles::is_ruled(line)
+            && symbols.contains(&'.')
+            && !line
+                .trim_start()
+                .starts_with(|mark| symbols.contains(&mark))
+    }
 }
 
 /// Refuses a board that is too large before any memory is taken for it.
@@ -166,7 +207,15 @@ impl Grid<'_> {
         if self.source.options.empty == Some(' ') && !matches!(dialect, Dialect::Fields(_)) {
             return with_spaces(None);
         } else if !spaces::could_be_cells(lines, &rows, self.size) {
-            return as_written();
+            let mut board = as_written()?;
+            let is_doubtful = dialect == Dialect::Words
+                && self.size.is_none()
+                && !board.has(Tile::Empty)
+                && with_spaces(None).is_ok();
+            let note =
+                "the board has no empty cell; if its spaces are empty cells, give --empty ' '";
+            board.add_notes(is_doubtful.then(|| note.to_owned()));
+            return Ok(board);
         }
         let note = "spaces are read as empty cells";
         let readings = [

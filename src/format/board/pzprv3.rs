@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::draft::Draft;
-use super::fact::Facts;
+use super::fact::{Fact, Facts};
 use super::labels::numbers;
-use super::settings;
+use super::{puzzlink, settings};
 use crate::format::error::expected;
 use crate::format::pzprv3::{File, Genre, LETTERS, OPENING, contents, unknown_clue};
 use crate::format::text::lines;
@@ -33,6 +33,16 @@ pub(super) fn read(text: &str, mut facts: Facts) -> Result<Draft, ReadError> {
         }
         draft.add_endpoint(index, cells::cell(word, word.into())?);
     }
+    // It may also add the link to this same puzzle.
+    let cells = |draft: &Draft| draft.endpoints.iter().map(|end| end.cell).collect_vec();
+    let is_another = |line: &&str| {
+        puzzlink::read(line, Vec::new())
+            .is_ok_and(|other| (other.size, cells(&other)) != (size, cells(&draft)))
+    };
+    let other = lines(file.rest).find(is_another);
+    draft
+        .facts
+        .extend(other.map(|link| (Fact::Puzzle, link.into())));
     Ok(draft)
 }
 

@@ -1,5 +1,7 @@
 //! Finds the boards in a file of grids, with or without sizes above them.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use super::fact::{Fact, Facts, Topic};
@@ -301,15 +303,14 @@ fn breaks(source: Source, text: &str) -> Result<Vec<usize>, ReadError> {
     let gaps = neighbors
         .filter_map(|(above, below)| (is_row(above.0) && is_row(below.0)).then_some(below.1));
     let (usual, mut starts, mut loose) = (gaps.min().unwrap_or(0), Vec::new(), Some(0));
-    let mut latest = "";
+    let (mut latest, is_no_row) = ("", LazyCell::new(|| grid::rule_test(source, text)));
     for (step, (line, gap)) in spaced_lines(text).enumerate() {
         source.budget.check_at(step)?;
-        // A rule that is as wide as the rows may be one.
         let above = std::mem::replace(&mut latest, line);
         let is_a_rule = step > 0
             && titles::is_ruled(line)
             && !is_table_rule(line)
-            && width_of(line) != width_of(above);
+            && (width_of(line) != width_of(above) || is_no_row(line));
         let is_a_break =
             gap > usual || is_a_rule || (titles::is_title(line) && settings::read(line).is_none());
         loose = loose.or(is_a_break.then(|| offset(text, line)));

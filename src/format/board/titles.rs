@@ -82,6 +82,18 @@ pub(super) fn is_title(line: &str) -> bool {
         }
 }
 
+/// The first of `lines`, if it is a name such as Anna, whose letters pair up with none of the others'.
+pub(super) fn name_above<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    let mut rows = lines.iter().filter(|line| !is_blank(line));
+    let name = rows.next().filter(|line| is_title(line))?.trim();
+    let letters = name.to_lowercase() + &name.to_uppercase();
+    let stands_apart = |row: &&str| !row.contains(|mark| letters.contains(mark));
+    (name.chars().all(char::is_alphabetic)
+        && rows.clone().next().is_some()
+        && rows.all(stands_apart))
+    .then_some(name)
+}
+
 /// One board's lines, if its rows are the items of a list, without their numbers or bullets.
 pub(super) fn unlisted<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
     let (mut marks, mut bare) = (Vec::new(), Vec::new());
