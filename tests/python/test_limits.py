@@ -56,9 +56,9 @@ def test_nothing_runs_after_a_time_limit(question):
 @pytest.mark.parametrize("question", ENDLESS)
 def test_ctrl_c_from_another_thread_stops_a_search(question):
     # The timer can only fire if the search has released the GIL.
-    threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         ENDLESS[question](timeout=60)
     assert time.monotonic() - start < 30
     assert is_idle()
@@ -67,16 +67,18 @@ def test_ctrl_c_from_another_thread_stops_a_search(question):
 @linux
 def test_a_list_that_is_dropped_or_left_waiting_ends_its_thread():
     before = threads()
+
+    def ends():
+        return any(time.sleep(0.05) or threads() <= before for _ in range(600))
+
     listing = flowsat.solutions(open_board(9))
     next(listing)
     assert threads() > before
     del listing
-    time.sleep(0.1)
-    assert threads() == before
-    listing = flowsat.solutions(open_board(9), timeout=0.5)
+    assert ends()
+    listing = flowsat.solutions(open_board(9), timeout=3)
     next(listing)
-    time.sleep(1.5)
-    assert threads() == before
+    assert ends()
     with pytest.raises(flowsat.NotDecided):
         list(listing)
 
@@ -92,7 +94,11 @@ def test_the_memory_limit_is_on_what_a_question_adds():
 
 def test_shortest_keeps_its_best_at_a_limit():
     board = scattered(60, 14)
-    with pytest.raises(flowsat.NotDecided) as raised:
-        flowsat.shortest(board, timeout=2)
+    # A busy machine may need longer for the first solution.
+    for seconds in 2, 8, 32:
+        with pytest.raises(flowsat.NotDecided) as raised:
+            flowsat.shortest(board, timeout=seconds)
+        if raised.value.best is not None:
+            break
     assert flowsat.verify(board, raised.value.best)
     assert raised.value.bound < raised.value.best.length

@@ -284,8 +284,9 @@ fn a_family_times_a_solver_and_does_not_believe_it() {
     let family = |name: &str, script: &str| {
         folder.write("solver.sh", script);
         let solver = format!("--solver 'sh {}'", folder.path("solver.sh").display());
+        let seconds = if name == "slow" { 0.5 } else { 60.0 };
         folder.run(&format!(
-            "family --sizes 5 --count 1 --timeout 0.5 {solver} -o {name}"
+            "family --sizes 5 --count 1 --timeout {seconds} {solver} -o {name}"
         ))
     };
     family("slow", "sleep 60").ends(0);

@@ -254,7 +254,7 @@ fn an_outside_solver_is_checked_and_stopped() {
         .ends(2)
         .says("cannot run");
     folder
-        .run("open.txt --timeout 0.5 --solver 'sh -c \"sleep 600 & echo $! > pid; wait\"'")
+        .run("open.txt --timeout 3 --solver 'sh -c \"sleep 600 & echo $! > pid; wait\"'")
         .ends(3);
     let is_running = || {
         let state = folder

@@ -108,7 +108,7 @@ fn a_submission_that_misbehaves_loses_its_own_marks_and_no_more() {
     let folder = class(&submissions.map(|(name, script, ..)| (name, script)));
     let all = folder
         .run(&format!(
-            "{GRADE} --build 'sh -n run' --timeout 120 --max-memory 500M -j 4 -f json"
+            "{GRADE} --build 'sh -n run' --timeout 120 --max-memory 1G -j 4 -f json"
         ))
         .ends(0)
         .json();

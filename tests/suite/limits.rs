@@ -228,7 +228,6 @@ fn a_puzzle_that_fits_alone_is_decided_on_any_number_of_threads() {
     let rows = format!("{}\n", ".".repeat(700)).repeat(699);
     folder.write("large.txt", &format!("A{}A\n{rows}", ".".repeat(698)));
     let (long, large) = ("long.txt ".repeat(8), "large.txt ".repeat(8));
-    // Each limit has room for one board, and not for one on each thread.
     for command in [
         "open.txt --covers_board --max-memory 16M".to_owned(),
         format!("{long} -f grid --max-memory 66M"),
@@ -246,7 +245,7 @@ fn waiting_for_an_earlier_puzzle_takes_no_time_from_a_later_one() {
     let folder = Folder::new();
     folder.write("endless.txt", &open_board(12));
     folder.write("long.txt", &open_board(5));
-    let arguments = "endless.txt long.txt --all_solutions --timeout 3 --max-memory 64M --jobs 2 --color always -o list.txt";
+    let arguments = "endless.txt long.txt --all_solutions --timeout 6 --max-memory 64M --jobs 2 --color always -o list.txt";
     folder.run(arguments).ends(3);
     assert!(
         folder

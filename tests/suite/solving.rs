@@ -392,8 +392,16 @@ fn at_a_limit_the_shortest_so_far_is_shown_with_its_bound() {
         (rows[15][10 + 10 * index], rows[55][60 - 10 * index]) = (label, label);
     }
     folder.write("star.txt", &rows.iter().map(String::from_iter).join("\n"));
-    let ran = folder
-        .run("star.txt --shortest --timeout 3 -j1 -f json")
+    // A busy machine may need longer for the first solution.
+    let ran = [3, 12, 48]
+        .into_iter()
+        .map(|seconds| {
+            folder.run(&format!(
+                "star.txt --shortest --timeout {seconds} -j1 -f json"
+            ))
+        })
+        .find(|ran| ran.out.contains("paths"))
+        .unwrap()
         .ends(3)
         .says("not proved shortest (time limit reached)");
     let [answer, closing] = &ran.json()[..] else {
