@@ -57,7 +57,7 @@ impl Solution {
             .collect()
     }
 
-    /// Whether this solution of `board` leaves a cell or a lane unused.
+    /// Whether it leaves a cell or a lane of `board` unused, given that it joins the pairs rightly.
     pub fn leaves_a_gap(&self, board: &Board) -> bool {
         let covering = Rules::NUMBERLINK.covering(true);
         !board.check(covering, self).is_empty()

@@ -222,22 +222,25 @@ fn write_cubes(
     let paths = (1..=cubes.len())
         .map(|number| folder.join(format!("cube-{number:0width$}.cnf")))
         .collect_vec();
-    let is_own = |path: &Path| {
-        let (index, mut own) = (paths.iter().position(|own| own == path), Vec::new());
-        index.is_some_and(|index| solver.export(board, &cubes[index], &mut own).is_ok())
-            && fs::read(path).is_ok_and(|old| old == own)
-    };
-    // An old answer beside a new cube would be taken for its own.
-    let is_foreign = |path: &PathBuf| match has_extension(path, &["out"]) {
-        true => !(paths.contains(&path.with_extension("")) && path.with_extension("").exists()),
-        false => has_extension(path, &["cnf"]) && !is_own(path),
-    };
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    if let Some(old) = entries.map(|entry| entry.path()).find(is_foreign) {
-        return Err(Failure::usage(format!(
-            "{} is there already, and is not of this split; cubes need a folder with no other .cnf or .out file",
-            old.display()
-        )));
+    for old in entries.map(|entry| entry.path()) {
+        let is_foreign = if let Some(index) = paths.iter().position(|own| *own == old) {
+            let mut own = Vec::new();
+            solver.export(board, &cubes[index], &mut own)?;
+            !fs::read(&old).is_ok_and(|old| old == own)
+        } else if has_extension(&old, &["out"]) {
+            // An old answer beside a new cube would be taken for its own.
+            let cube = old.with_extension("");
+            !(paths.contains(&cube) && cube.exists())
+        } else {
+            has_extension(&old, &["cnf"])
+        };
+        if is_foreign {
+            return Err(Failure::usage(format!(
+                "{} is there already, and is not of this split; cubes need a folder with no other .cnf or .out file",
+                old.display()
+            )));
+        }
     }
     make_folder(folder)?;
     share

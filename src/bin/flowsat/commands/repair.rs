@@ -7,7 +7,7 @@ use flowsat::PuzzleFormat;
 use itertools::{Itertools, chain};
 
 use crate::args::Shared;
-use crate::batch::{self, Item, Size};
+use crate::batch::{self, Item, Page, Size};
 use crate::input::Puzzles;
 use crate::output::{Destination, has_extension};
 use crate::status::{Done, Failure, Status};
@@ -39,14 +39,13 @@ impl Repair {
             Destination::open_for_batch(output, shared.share(puzzles.len()), &self.files)?;
         let solver = shared.solver(puzzles.len());
         let size = Size::side_by_side(puzzles.len(), shared);
-        let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
-            let name = puzzles.name(page.index);
-            let repair = page.with_enough_memory(|| {
-                let budget = solver.budget();
-                let board = puzzles.board(page.index, &budget)?;
-                let repair = solver.within(&budget).repair(&board);
-                repair.map_err(|error| Failure::from(error).about(&name))
-            })?;
+        let repair = |page: &Page| {
+            let (name, budget) = (puzzles.name(page.index), solver.budget());
+            let board = puzzles.board(page.index, &budget)?;
+            let repair = solver
+                .within(&budget)
+                .repair(&board)
+                .map_err(|error| Failure::from(error).about(&name))?;
             page.push(Item::Block(
                 repair.board.to_text(PuzzleFormat::Native)?.into_bytes(),
             ));
@@ -60,6 +59,9 @@ impl Repair {
                 page.push(Item::Note(format!("{name}: {flaw}")));
             }
             Ok(Status::Yes)
+        };
+        let status = batch::run(size, &mut destination, &mut |_, _| Ok(()), |page| {
+            page.with_enough_memory(|| repair(page))
         })?;
         destination
             .commit_if(status == Status::Yes)
