@@ -177,6 +177,7 @@ fn what_is_assumed_or_dropped_is_said() {
             "spaces are read as empty cells",
         ),
         ("A A\nB B", "AA/BB", "--empty ' '"),
+        ("Anna\nB..B", "AnnA/B..B", "\"Anna\" is read as a row"),
         ("AB.AB....", "AB.AB....", "WIDTH HEIGHT"),
         (
             "0,1,2\n1,0,1\n2,0,2\n0,0,0",

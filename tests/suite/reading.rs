@@ -200,16 +200,8 @@ fn a_ruled_line_as_wide_as_the_rows_is_no_row_beside_dots() {
         "holes: *\n\n****\nA..A\n\nA.A.\n****",
         &["holes: @/@@@@/A..A", "holes: @/A.A./@@@@"],
     );
+    assert_refused("A,.,A\n-,-,-\nB,.,B", &["colour - has 3 endpoints"]);
     assert_refused("4 3\nA..B\n----\nA..B", &["colour - has 4 endpoints"]);
-}
-
-#[test]
-fn a_name_whose_letters_pair_up_is_no_row_unless_a_size_says_so() {
-    assert_refused("Anna\nB..B\nC..C", &["line 1", "as a title"]);
-    assert_refused("Hannah\n\nB....B\nC....C", &["line 1", "as a title"]);
-    assert_reads_as("# Anna\nB..B\nC..C", &["B..B/C..C"]);
-    assert_reads_as("4 2\nAnna\nB..B", &["AnnA/B..B"]);
-    assert_reads_as("Abba\nA..a", &["Abba/A..a"]);
 }
 
 #[test]
@@ -219,6 +211,12 @@ fn links_may_stand_in_a_table_and_only_its_own_after_a_file() {
     assert_reads_as(
         &format!("| Name | Link |\n|---|---|\n| First | {one} |\n| Second | [play]({other}) |"),
         &["1.1", "11."],
+    );
+    let other_kind = one.replace("numlin", "nurikabe");
+    assert_refused(&format!("1. {one}\n2. {other_kind}"), &["nurikabe"]);
+    assert_refused(
+        "pzprv3\nnumlin\n1\n4\n1 2 1 2\n0 0 0\nhttps://puzz.link/p?numlin/4/1/1122",
+        &["another form"],
     );
     let file = "pzprv3\nnumlin\n1\n3\n1 . 1\n0 0\n";
     assert_reads_as(&format!("{file}{one}"), &["1.1"]);

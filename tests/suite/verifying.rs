@@ -192,11 +192,17 @@ fn an_echo_before_or_after_each_answer_stays_with_its_board() {
         let wrong = output.replace("BBB\nAAA", "BBB\nA.A");
         assert_eq!(statuses(&folder, &wrong), "vviv", "{wrong}");
     }
-    let labelled = answers.iter().zip(boards);
-    let output = labelled
-        .map(|(answer, board)| format!("{answer}Original:\n{board}"))
-        .join("");
-    assert_eq!(statuses(&folder, &output), "vvvv", "{output}");
+    for between in [
+        "Original:
+",
+        "----
+",
+        "-----
+",
+    ] {
+        let output = answers.iter().interleave(&boards).join(between);
+        assert_eq!(statuses(&folder, &output), "vvvv", "{output}");
+    }
 }
 
 #[test]

@@ -53,7 +53,11 @@ impl<'a> Reader<'a> {
         let Some(finder) = &self.earlier else {
             return Ok(None);
         };
-        let (next, rest) = finder.next(&self.lines, 0)?;
+        let (next, rest) = match finder.next(&self.lines, 0)? {
+            // Such as a ruled line, which this board's finder may take for a row.
+            (Next::Chatter, rest) if rest.peek().is_some() => finder.next(&rest, 0)?,
+            found => found,
+        };
         let is_bare = matches!(next, Next::Answer(claim, Form::Drawing) if claim.is_surely_empty(finder.labels.board));
         Ok(is_bare.then_some(rest))
     }

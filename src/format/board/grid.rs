@@ -1,14 +1,13 @@
 //! One board from its rows. Where the rows can be meant in several ways, just one of them must make a board.
 
 use itertools::{Itertools, chain};
-use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Stated};
 use super::fact::{Fact, Facts};
 use super::size::{self, Size, Style};
 use super::source::Source;
 use super::symbols::{Legend, useless_bridge};
-use super::{settings, spaces, titles};
+use super::{ruled, settings, spaces, titles};
 use crate::format::ReadError;
 use crate::format::cells::{Dialect, SEPARATORS, Symbol, Table, is_table_rule, unframed, width_of};
 use crate::format::error::{At, refusal, refuse};
@@ -66,30 +65,18 @@ pub(super) fn read(
         numbers: header.iter().flat_map(|line| line.1.clone()).collect(),
         at: line.trim_start().into(),
     });
-    if body.iter().any(|line| titles::is_ruled(line)) {
-        // Between two rows it may be one of them, mistyped.
-        let is_row =
-            |line: &&str| !is_blank(line) && !titles::is_ruled(line) && !titles::is_title(line);
-        let rows = body.iter().copied().filter(is_row).map(At::from).minmax();
-        let (first, last) = rows.into_option().unwrap_or_default();
-        let is_a_rule = rule_test(source, text);
-        body.retain(|&line| (first..last).contains(&line.into()) || !is_a_rule(line));
-    }
+    ruled::trim(source, text, &mut body);
     let of_body = |mut body: Vec<&str>, mut facts: Facts| {
         let remarks = titles::take_remarks(&mut body);
         facts.extend(remarks.iter().copied().filter_map(settings::remark));
-        if let Some(name) = titles::name_above(&body).filter(|_| size.is_none()) {
-            refuse!(
-                name,
-                "this can be read in two ways: as a title (start it with '# '), or as a row (give the board a line WIDTH HEIGHT)"
-            );
-        }
         let grid = Grid {
             source,
             facts: &facts,
             size: size.as_ref(),
         };
-        grid.of_lines(&body, &remarks)
+        let mut board = grid.of_lines(&body, &remarks)?;
+        board.add_notes(titles::word_as_a_row(&body).filter(|_| size.is_none()));
+        Ok::<_, ReadError>(board)
     };
     match titles::unlisted(&body).map(|items| of_body(items, facts.clone())) {
         Some(Ok(mut board)) => {
@@ -99,29 +86,6 @@ pub(super) fn read(
         Some(Err(error)) if error.limit().is_some() => Err(error),
         // The marks may be cells after all.
         _ => of_body(body, facts),
-    }
-}
-
-/// Tells a ruled line of `text` from a row of any width: the rows have dots, and nothing makes its mark a cell.
-pub(super) fn rule_test(source: Source, text: &str) -> impl Fn(&str) -> bool {
-    let options = source.options;
-    let meaningful = lines(text).filter(|line| {
-        !titles::is_ruled(line) && (!titles::may_be_remark(line) || settings::read(line).is_some())
-    });
-    let common = source.common.iter().filter_map(|fact| match fact.0 {
-        Fact::HoleSymbol(hole) => Some(hole),
-        _ => None,
-    });
-    let named = [options.empty, options.hole, options.bridge]
-        .into_iter()
-        .flatten();
-    let symbols: FxHashSet<char> = chain!(meaningful.flat_map(str::chars), common, named).collect();
-    move |line| {
-        titles::is_ruled(line)
-            && symbols.contains(&'.')
-            && !line
-                .trim_start()
-                .starts_with(|mark| symbols.contains(&mark))
     }
 }
 

@@ -18,6 +18,7 @@ mod pairs;
 mod plain;
 mod puzzlink;
 mod pzprv3;
+mod ruled;
 mod settings;
 mod size;
 mod source;

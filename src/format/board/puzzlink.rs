@@ -48,7 +48,8 @@ pub(super) fn links(line: &str) -> impl Iterator<Item = &str> {
         .split(|c: char| c.is_whitespace() || ",;|\"'`*!<>()[]".contains(c));
     let is_ours = |word: &&str| {
         let genre = pzprv3::query(word).and_then(|query| query.split_once('/'));
-        genre.is_some_and(|(name, _)| Genre::named(name).is_ok())
+        // One of another kind is refused by name, so that the rest keep their numbers.
+        genre.is_some_and(|(name, _)| Genre::named(name).is_ok() || word.contains("//puzz.link/"))
     };
     words
         .filter(is_ours)

@@ -1,5 +1,7 @@
 //! The puzzle in a pzprv3 file.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::draft::Draft;
@@ -34,10 +36,17 @@ pub(super) fn read(text: &str, mut facts: Facts) -> Result<Draft, ReadError> {
         draft.add_endpoint(index, cells::cell(word, word.into())?);
     }
     // It may also add the link to this same puzzle.
-    let cells = |draft: &Draft| draft.endpoints.iter().map(|end| end.cell).collect_vec();
+    let pairs = |draft: &Draft| {
+        let by_label = draft
+            .endpoints
+            .iter()
+            .map(|end| (end.label, end.cell))
+            .into_group_map();
+        by_label.into_values().collect::<BTreeSet<_>>()
+    };
     let is_another = |line: &&str| {
         puzzlink::read(line, Vec::new())
-            .is_ok_and(|other| (other.size, cells(&other)) != (size, cells(&draft)))
+            .is_ok_and(|other| (other.size, pairs(&other)) != (size, pairs(&draft)))
     };
     let other = lines(file.rest).find(is_another);
     draft

@@ -8,7 +8,7 @@ use super::fact::{Fact, Facts, Topic};
 use super::grid::{self, settle};
 use super::size::{self, Size, Style};
 use super::source::{Contents, Source, Span};
-use super::{plain, settings, titles};
+use super::{plain, ruled, settings, titles};
 use crate::format::cells::{Dialect, is_table_rule, width_of};
 use crate::format::error::{expected, quoted, refuse};
 use crate::format::text::{is_blank, lines, offset};
@@ -303,14 +303,14 @@ fn breaks(source: Source, text: &str) -> Result<Vec<usize>, ReadError> {
     let gaps = neighbors
         .filter_map(|(above, below)| (is_row(above.0) && is_row(below.0)).then_some(below.1));
     let (usual, mut starts, mut loose) = (gaps.min().unwrap_or(0), Vec::new(), Some(0));
-    let (mut latest, is_no_row) = ("", LazyCell::new(|| grid::rule_test(source, text)));
+    let (mut latest, symbols) = ("", LazyCell::new(|| ruled::Symbols::of(source, text)));
     for (step, (line, gap)) in spaced_lines(text).enumerate() {
         source.budget.check_at(step)?;
         let above = std::mem::replace(&mut latest, line);
         let is_a_rule = step > 0
             && titles::is_ruled(line)
             && !is_table_rule(line)
-            && (width_of(line) != width_of(above) || is_no_row(line));
+            && (width_of(line) != width_of(above) || symbols.exclude(line));
         let is_a_break =
             gap > usual || is_a_rule || (titles::is_title(line) && settings::read(line).is_none());
         loose = loose.or(is_a_break.then(|| offset(text, line)));

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::format::EMPTY_SYMBOLS;
 use crate::format::cells::{SEPARATORS, Symbol, is_table_rule, width_of};
+use crate::format::error::quoted;
 use crate::format::text::{is_blank, offset, whole_number};
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -82,16 +83,22 @@ pub(super) fn is_title(line: &str) -> bool {
         }
 }
 
-/// The first of `lines`, if it is a name such as Anna, whose letters pair up with none of the others'.
-pub(super) fn name_above<'a>(lines: &[&'a str]) -> Option<&'a str> {
-    let mut rows = lines.iter().filter(|line| !is_blank(line));
-    let name = rows.next().filter(|line| is_title(line))?.trim();
-    let letters = name.to_lowercase() + &name.to_uppercase();
-    let stands_apart = |row: &&str| !row.contains(|mark| letters.contains(mark));
-    (name.chars().all(char::is_alphabetic)
-        && rows.clone().next().is_some()
-        && rows.all(stands_apart))
-    .then_some(name)
+/// A note on a row such as `Anna`, which reads as a word and whose letters pair up, so that the board would stand without it.
+pub(super) fn word_as_a_row(rows: &[&str]) -> Option<String> {
+    let is_a_word = |row: &&str| {
+        row.chars().all(char::is_alphabetic)
+            && is_title(row)
+            && row
+                .to_lowercase()
+                .chars()
+                .counts()
+                .into_values()
+                .all(|count| count == 2)
+    };
+    let word = quoted(rows.iter().map(|row| row.trim()).find(is_a_word)?);
+    Some(format!(
+        "{word} is read as a row; if it is a title, start it with '# '"
+    ))
 }
 
 /// One board's lines, if its rows are the items of a list, without their numbers or bullets.
