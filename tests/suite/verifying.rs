@@ -192,14 +192,7 @@ fn an_echo_before_or_after_each_answer_stays_with_its_board() {
         let wrong = output.replace("BBB\nAAA", "BBB\nA.A");
         assert_eq!(statuses(&folder, &wrong), "vviv", "{wrong}");
     }
-    for between in [
-        "Original:
-",
-        "----
-",
-        "-----
-",
-    ] {
+    for between in ["Original:\n", "----\n", "-----\n"] {
         let output = answers.iter().interleave(&boards).join(between);
         assert_eq!(statuses(&folder, &output), "vvvv", "{output}");
     }

@@ -186,8 +186,8 @@ impl<'a> Reader<'a> {
             };
             if is_foreign
                 && answers.is_empty()
-                && !self.is_later(&self.lines)?
                 && let Some(rest) = self.after_an_earlier_echo()?
+                && !self.is_later(&self.lines)?
             {
                 self.lines = rest;
                 continue;
